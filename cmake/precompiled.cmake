@@ -1,0 +1,27 @@
+# lindley::precompiled: the bodies in the .ipp files, compiled once with the including project's flags.
+# Each folder is a library of its own, so a folder's tests build only what lies below it.
+
+set(LINDLEY_FOLDERS core expression family data draws sampler formula decision model predict evidence io study report)
+
+set(below lindley)
+foreach(folder IN LISTS LINDLEY_FOLDERS)
+  file(GLOB bodies CONFIGURE_DEPENDS RELATIVE ${LINDLEY_INCLUDE_DIR} ${LINDLEY_INCLUDE_DIR}/lindley/${folder}/*.ipp)
+  if(NOT bodies)
+    add_library(lindley_${folder} INTERFACE)
+    target_link_libraries(lindley_${folder} INTERFACE ${below})
+  else()
+    set(sources)
+    foreach(body IN LISTS bodies)
+      file(CONFIGURE OUTPUT bodies/${body}.cpp CONTENT "#include \"${body}\"\n")
+      list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/bodies/${body}.cpp)
+    endforeach()
+    add_library(lindley_${folder} STATIC EXCLUDE_FROM_ALL ${sources})
+    target_compile_definitions(lindley_${folder} PUBLIC LINDLEY_PRECOMPILED)
+    target_link_libraries(lindley_${folder} PUBLIC ${below})
+  endif()
+  set(below lindley_${folder})
+endforeach()
+
+add_library(lindley_precompiled INTERFACE)
+add_library(lindley::precompiled ALIAS lindley_precompiled)
+target_link_libraries(lindley_precompiled INTERFACE ${below})

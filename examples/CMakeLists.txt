@@ -1,0 +1,1 @@
+# Programs that use the library as its users do.

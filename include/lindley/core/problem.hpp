@@ -1,0 +1,21 @@
+// Something about a model or a fit that its user should know.
+#pragma once
+
+#include <string>
+
+namespace lindley {
+
+struct Problem {
+  enum class Severity {
+    note,     // the results stand
+    warning,  // the results are right, but less precise or less meaningful than they look
+    failure,  // the draws may not come from the posterior
+  };
+
+  Severity severity = Severity::note;
+  std::string kind{};  // for programs: "divergences", "rhat"
+  std::string finding{};
+  std::string advice{};
+};
+
+}  // namespace lindley

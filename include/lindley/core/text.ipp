@@ -1,0 +1,58 @@
+#pragma once
+
+#include "lindley/core/text.hpp"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+
+namespace lindley::detail {
+
+LINDLEY_INLINE std::string exact_text(double value) {
+  std::array<char, 40> buffer{};
+  // Whole numbers are often labels, which must not become 1e+05.
+  const bool whole = std::abs(value) < 1e15 && value == std::floor(value);
+  const auto written = whole ? std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::fixed)
+                             : std::to_chars(buffer.begin(), buffer.end(), value);
+  return {buffer.begin(), written.ptr};
+}
+
+LINDLEY_INLINE std::string rounded_text(double value, int digits) {
+  std::array<char, 40> buffer{};
+  const auto written = std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::general, digits);
+  const std::string_view text(buffer.begin(), written.ptr);
+  return exact_text(parse_number(text).value_or(value));
+}
+
+LINDLEY_INLINE std::optional<double> parse_number(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+LINDLEY_INLINE std::string in_quotes(std::string_view text) { return '"' + std::string(text) + '"'; }
+
+LINDLEY_INLINE std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+LINDLEY_INLINE std::string joined(std::span<const std::string> parts, std::string_view separator) {
+  std::string result;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) result += separator;
+    result += parts[i];
+  }
+  return result;
+}
+
+LINDLEY_INLINE std::string counted(Index count, std::string_view noun) {
+  return std::to_string(count) + " " + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+}  // namespace lindley::detail

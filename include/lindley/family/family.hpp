@@ -1,0 +1,43 @@
+// A family as a value: what a model is given before it has seen its data.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lindley/family/likelihood.hpp"
+
+namespace lindley {
+
+// A family as files spell it.
+struct FamilySpec {
+  std::string name{};                         // "normal", "binomial", "psychometric"
+  std::string link{};                         // empty for the family's default
+  std::string curve{};                        // of a psychometric family
+  std::vector<double> bounds{};               // of an ordered beta scale
+  std::map<std::string, double> constants{};  // "alternatives", "lapse", "guess"
+};
+
+struct AnyFamily {
+  // What the response column may hold besides numbers.
+  enum class Response {
+    number,
+    binary,    // or two labels, of which the second is 1
+    count,     // with `trials()`
+    category,  // or labels, numbered from 1 in the order of their levels
+  };
+
+  FamilySpec spec{};
+  Response response = Response::number;
+  bool has_stimulus = false;
+  std::vector<std::string> formula_names{};  // the parameters that a formula may model, in their order
+
+  // The likelihood for these rows, which set the scale of default priors and the number of categories. It
+  // tolerates impossible rows, so that the caller can ask for its `objection` to each.
+  std::function<std::shared_ptr<const Likelihood>(std::span<const Observation>)> bind{};
+};
+
+}  // namespace lindley
