@@ -8,15 +8,9 @@
 
 #include "lindley/core/lanes.hpp"
 #include "lindley/core/random.hpp"
+#include "lindley/family/link.hpp"
 
 namespace lindley {
-
-enum class Link { identity, log, log_minus_one, logit, probit, cloglog };
-
-// Between a parameter's natural scale and the scale of its linear predictor.
-LINDLEY_INLINE double to_link_scale(Link link, double value);
-LINDLEY_INLINE double to_natural_scale(Link link, double predictor);
-LINDLEY_INLINE double natural_per_link(Link link, double predictor);  // the latter's derivative
 
 struct Observation {
   double response = 0;

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "lindley/family/link.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/special.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline std::array<std::string, 6> link_names() {
+  return {"identity", "log", "logm1", "logit", "probit", "cloglog"};
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE double to_link_scale(Link link, double value) {
+  switch (link) {
+    case Link::identity:
+      return value;
+    case Link::log:
+      return std::log(value);
+    case Link::log_minus_one:
+      return std::log(value - 1);
+    case Link::logit:
+      return logit(value);
+    case Link::probit:
+      return normal_quantile(value);
+    case Link::cloglog:
+      return std::log(-std::log1p(-value));
+  }
+  return not_a_number;
+}
+
+LINDLEY_INLINE double to_natural_scale(Link link, double predictor) {
+  switch (link) {
+    case Link::identity:
+      return predictor;
+    case Link::log:
+      return std::exp(predictor);
+    case Link::log_minus_one:
+      return 1 + std::exp(predictor);
+    case Link::logit:
+      return inv_logit(predictor);
+    case Link::probit:
+      return normal_cdf(predictor);
+    case Link::cloglog:
+      return -std::expm1(-std::exp(predictor));
+  }
+  return not_a_number;
+}
+
+LINDLEY_INLINE double natural_per_link(Link link, double predictor) {
+  switch (link) {
+    case Link::identity:
+      return 1;
+    case Link::log:
+    case Link::log_minus_one:
+      return std::exp(predictor);
+    case Link::logit:
+      return inv_logit(predictor) * inv_logit(-predictor);
+    case Link::probit:
+      return inv_sqrt_two_pi * std::exp(-0.5 * predictor * predictor);
+    case Link::cloglog:
+      return std::exp(predictor - std::exp(predictor));
+  }
+  return not_a_number;
+}
+
+LINDLEY_INLINE std::string link_name(Link link) { return detail::link_names()[static_cast<int>(link)]; }
+
+LINDLEY_INLINE Link link_from(std::string_view name) {
+  return static_cast<Link>(detail::position_of(name, detail::link_names(), "link"));
+}
+
+}  // namespace lindley
