@@ -2,7 +2,9 @@
 #pragma once
 
 #include <concepts>
+#include <ostream>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -12,7 +14,8 @@ namespace lindley {
 
 using SheetCell = std::variant<std::monostate, double, Index, bool, std::string>;
 
-// How a column's numbers are rounded for people. JSON and CSV keep every digit.
+// How a column's numbers are rounded for people. JSON and CSV keep every digit. A row's spread is read from
+// its `estimate` columns with the keys "sd", "se", or "lower" and "upper", or failing those "mcse".
 enum class Style {
   general,   // significant digits
   estimate,  // on one scale with the row's other estimates: the digits that their spread warrants
@@ -54,4 +57,32 @@ std::vector<Sheet> sheets_of(const Result& result) {
   return {tabulate(result)};
 }
 
+// The cells as people should see them, row by row, so that every format rounds alike. Nothing is escaped.
+LINDLEY_INLINE std::vector<std::vector<std::string>> formatted_cells(const Sheet& sheet);
+
+// Whether a column holds numbers, which belong on the right.
+LINDLEY_INLINE bool is_numeric(const Sheet& sheet, std::size_t column);
+
+// Aligned for a terminal, with the notes and warnings below. Ends with a newline.
+LINDLEY_INLINE std::string to_text(const Sheet& sheet);
+LINDLEY_INLINE std::string to_text(const std::vector<Sheet>& sheets);
+
+template <Tabular Result>
+std::ostream& operator<<(std::ostream& stream, const Result& result) {
+  return stream << to_text(sheets_of(result));
+}
+
+namespace detail {
+
+// The terminal cells that UTF-8 text covers.
+LINDLEY_INLINE std::size_t display_width(std::string_view text);
+
+// A level for headings: "95%", "99.9%".
+LINDLEY_INLINE std::string percent_text(double share);
+
+}  // namespace detail
 }  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/core/sheet.ipp"
+#endif
