@@ -11,10 +11,10 @@ namespace lindley {
 
 struct Expression {
   enum class Kind {
-    number,
-    name,   // `text`, without any back-quotes
-    label,  // a string in quotes
-    call,   // `text` is a function or an operator ("+", "^", ":", "|", "~", "<=", "%in%"); "-" may be unary
+    number,  // `text` is empty, or the word that stands for it: TRUE, FALSE, NA, Inf
+    name,    // `text`, without any back-quotes
+    label,   // a string in quotes
+    call,    // `text` is a function or an operator ("+", "^", ":", "|", "~", "<=", "%in%"); "-" may be unary
   };
 
   Kind kind = Kind::number;
@@ -23,10 +23,27 @@ struct Expression {
   std::vector<Expression> arguments{};
   std::string keyword{};  // the `by` of an argument written `by = subj`
   bool bracketed = false;
+
+  [[nodiscard]] bool is_call(std::string_view function) const {
+    return kind == Kind::call && text == function;
+  }
+  [[nodiscard]] LINDLEY_INLINE bool is_comparison() const;
+  [[nodiscard]] LINDLEY_INLINE bool operator==(const Expression& other) const;
+};
+
+// Whatever walks a tree may recurse, because the parser keeps to these.
+inline constexpr Index max_expression_length = 100'000;  // bytes
+inline constexpr Index max_expression_nesting = 200;     // brackets, calls and signs inside one another
+inline constexpr Index max_expression_depth = 1000;      // of the tree, which a sum of n terms makes n
+
+struct Syntax {
+  bool single_equals = false;    // `b = 0` reads as `b == 0`, as hypotheses are written
+  bool colons_in_names = false;  // `x:gB` is one name, as it is among draws
 };
 
 // Reads R's syntax with R's precedence. An error shows the text and points at the place.
-LINDLEY_INLINE Expression parse_expression(std::string_view text);
+// Unlike R, it reads `a > b > 0`: the inner comparison is the left argument, and is not `bracketed`.
+LINDLEY_INLINE Expression parse_expression(std::string_view text, const Syntax& syntax = {});
 
 // As R prints it: `I(k > 1)`, `I(u^2)`, `a + b/2`. It parses back to the same tree.
 LINDLEY_INLINE std::string to_text(const Expression& expression);
@@ -34,4 +51,11 @@ LINDLEY_INLINE std::string to_text(const Expression& expression);
 // The names in it, each once, in order of appearance.
 LINDLEY_INLINE std::vector<std::string> names_in(const Expression& expression);
 
+// Makes one name of each chain such as `x:gB`, so that `-x:gB^2` squares and negates that name.
+LINDLEY_INLINE Expression fold_interaction_names(const Expression& expression);
+
 }  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/expression/expression.ipp"
+#endif
