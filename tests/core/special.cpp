@@ -1,0 +1,41 @@
+#include "lindley/core/special.hpp"
+
+#include <cmath>
+#include <vector>
+
+#include "support/catch.hpp"
+
+using namespace lindley;
+
+TEST_CASE("gamma and beta functions match closed forms, also where their terms cancel") {
+  CHECK_THAT(log_gamma(0.5), WithinRel(std::log(std::numbers::pi) / 2, 1e-14));
+  CHECK_THAT(digamma(1), WithinRel(-std::numbers::egamma, 1e-14));
+  CHECK_THAT(log_choose(12, 5), WithinRel(std::log(792.0), 1e-14));
+  CHECK_THAT(log_choose(1e15, 1), WithinRel(std::log(1e15), 1e-14));
+  for (const double b : {0.1, 9.0, 10.0, 1e12}) {
+    CHECK_THAT(log_beta(2, b), WithinRel(-std::log(b * (b + 1)), 1e-14));
+  }
+  CHECK(log_choose(3, 4) == -infinity);
+}
+
+TEST_CASE("incomplete gamma and beta functions match closed forms and invert") {
+  CHECK_THAT(gamma_q(2, 3), WithinRel(4 * std::exp(-3), 1e-14));
+  CHECK_THAT(beta_p(3, 1, 0.2), WithinRel(0.008, 1e-14));
+  for (const double p : {1e-12, 0.3}) {
+    CHECK_THAT(gamma_p(2.5, gamma_p_inverse(2.5, p)), WithinRel(p, 1e-10));
+    CHECK_THAT(gamma_q(2.5, gamma_q_inverse(2.5, p)), WithinRel(p, 1e-10));
+    CHECK_THAT(beta_p(2, 7, beta_p_inverse(2, 7, p)), WithinRel(p, 1e-10));
+    CHECK_THAT(beta_q(2, 7, beta_q_inverse(2, 7, p)), WithinRel(p, 1e-10));
+    CHECK_THAT(normal_cdf(normal_quantile(p)), WithinRel(p, 1e-13));
+  }
+  CHECK((std::isnan(gamma_p(-1, 1)) && std::isnan(beta_p(1, 1, 2)) && std::isnan(normal_quantile(2))));
+}
+
+TEST_CASE("sums in log space survive extreme terms") {
+  CHECK_THAT(log_sum_exp(std::vector{-1e4, -1e4, -infinity}), WithinRel(std::log(2.0) - 1e4, 1e-15));
+  CHECK(log_sum_exp(-infinity, -infinity) == -infinity);
+  CHECK(log_sum_exp(std::vector<double>{}) == -infinity);
+  CHECK(std::isnan(log_sum_exp(0, not_a_number)));
+  CHECK(log1p_exp(1000) == 1000);
+  CHECK_THAT(log1m_exp(-1e-20), WithinRel(std::log(1e-20), 1e-15));
+}
