@@ -8,7 +8,7 @@
 #include "lindley/core/lane_special.hpp"
 
 // Unrolled, the partials of a small Dual stay in registers.
-#define LINDLEY_UNROLL _Pragma("GCC unroll 6")
+#define LINDLEY_UNROLL _Pragma("GCC unroll 8")
 
 namespace lindley {
 

@@ -1,0 +1,74 @@
+// The binomial and Bernoulli families.
+#pragma once
+
+#include "lindley/family/kernel.hpp"
+#include "lindley/family/sigmoid.hpp"
+#include "lindley/family/support.hpp"
+
+namespace lindley {
+
+// mu, the probability of a success. Under the identity link, one outside [0, 1] has no likelihood.
+struct Binomial {
+  Link link = Link::logit;  // or probit, cloglog, identity
+
+  static constexpr int parameter_count = 1;
+  static constexpr int cell_size = 2;  // successes, failures
+  static constexpr int weight_count = 2;
+
+  [[nodiscard]] LINDLEY_INLINE AnyFamily erase() const;
+  [[nodiscard]] LINDLEY_INLINE std::vector<FamilyParameter> parameters(
+      std::span<const Observation> rows) const;
+  static detail::Objection objection(const Observation& row) { return detail::object_unless_successes(row); }
+  static Lanes write_cell(const RowLanes& rows, Lanes* cell) { return detail::write_successes(rows, cell); }
+
+  template <LaneNumber T>
+  [[nodiscard]] LINDLEY_HOT detail::LogChances<T> prepare(const std::array<T, 1>& parameters) const {
+    const T& p = parameters[0];
+    if (link != Link::identity) return detail::log_probabilities(link, p);
+    const Lanes::Mask valid = (p >= 0) & (p <= 1);
+    return {select(valid, log(p), T(-infinity)), select(valid, log1p(-p), T(-infinity))};
+  }
+
+  template <LaneNumber T>
+  LINDLEY_HOT static T cell_density(const detail::LogChances<T>& chances, const Lanes* cell) {
+    return weighted(cell[0], chances.yes) + weighted(cell[1], chances.no);
+  }
+
+  // Every cell of a nonlinear formula comes this way.
+  LINDLEY_HOT bool differentiate_run(const Lanes* cell, int count, const std::array<Lanes, 1>& parameters,
+                                     Dual<Lanes, 1>& result) const {
+    if (link != Link::identity || count != 1) return false;
+    const Lanes p = parameters[0];
+    const auto term = detail::binomial_term(cell[0], cell[1], p, 1 - p);
+    const Lanes if_invalid = select(cell[0] + cell[1] == 0, 0, -infinity);
+    result.value = select(p * (1 - p) >= 0, term.value, if_invalid);
+    result.partials[0] = term.slope;
+    return true;
+  }
+
+  [[nodiscard]] double mean(const Observation& row, Predictors p) const {
+    return row.trials * to_natural_scale(link, p[0]);
+  }
+  [[nodiscard]] LINDLEY_INLINE double median(const Observation& row, Predictors p) const;
+  double simulate(const Observation& row, Predictors p, Rng& rng) const {
+    return rng.binomial(row.trials, to_natural_scale(link, p[0]));
+  }
+};
+
+// A binomial with one trial in each row, whose response may be two labels.
+struct Bernoulli {
+  Link link = Link::logit;
+
+  [[nodiscard]] LINDLEY_INLINE AnyFamily erase() const;
+};
+
+namespace detail {
+
+LINDLEY_INLINE double binomial_median(double trials, double probability);
+
+}  // namespace detail
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/family/binomial.ipp"
+#endif

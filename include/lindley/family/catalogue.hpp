@@ -1,0 +1,29 @@
+// Every shipped family, and the way to one from its name.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lindley/family/binomial.hpp"
+#include "lindley/family/counts.hpp"
+#include "lindley/family/cumulative.hpp"
+#include "lindley/family/erase.hpp"
+#include "lindley/family/normal.hpp"
+#include "lindley/family/ordered_beta.hpp"
+#include "lindley/family/psychometric.hpp"
+#include "lindley/family/response_time.hpp"
+#include "lindley/family/student_t.hpp"
+
+namespace lindley {
+
+// Takes brms's names too. A field that the family would not use is an Error. The result's `spec` has the
+// family's own name, and gives the same family again.
+LINDLEY_INLINE AnyFamily family_from(const FamilySpec& spec);
+
+LINDLEY_INLINE std::vector<std::string> family_names();
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/family/catalogue.ipp"
+#endif

@@ -1,0 +1,166 @@
+// What it takes to be a family, and the step from its type to the value that a model holds.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <span>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "lindley/core/error.hpp"
+#include "lindley/family/data_scale.hpp"
+#include "lindley/family/kernel.hpp"
+#include "lindley/family/support.hpp"
+
+namespace lindley {
+
+// A user's own family. With parameters a and b, on their natural scales, it has
+//   name, parameters (a std::array of FamilyParameter), log_density(y, a, b) for generic arguments,
+//   mean(a, b) and simulate(rng, a, b),
+// and perhaps median(a, b), supports(y), scale(DataScale, span of FamilyParameter) and a constant `response`.
+// If that is Response::count, the number of trials comes just before the parameters in each function.
+template <class F>
+concept CustomFamily = std::copy_constructible<F> && requires(const F family) {
+  std::string(family.name);
+  requires std::tuple_size<std::remove_cv_t<decltype(F::parameters)>>::value >
+  0;
+  { family.parameters[0] } -> std::convertible_to<FamilyParameter>;
+};
+
+// The shipped families erase themselves, in functions that can be compiled ahead.
+template <class F>
+concept ShippedFamily = requires(const F family) {
+  { family.erase() } -> std::same_as<AnyFamily>;
+};
+
+template <class F>
+concept Family = ShippedFamily<F> || CustomFamily<F>;
+
+namespace detail {
+
+// Scales that the family left at their defaults are guessed from the responses.
+LINDLEY_INLINE void guess_parameter_scales(const DataScale& response, std::span<FamilyParameter> parameters);
+LINDLEY_INLINE void complete_custom_parameters(std::span<FamilyParameter> parameters);
+
+template <LaneNumber T>
+T apply_inverse_link(Link link, const T& predictor) {
+  if (link == Link::identity) return predictor;
+  if (link == Link::logit) return inv_logit(predictor);
+  if (link == Link::probit) return normal_cdf(predictor);
+  const T positive = exp(predictor);
+  if (link == Link::cloglog) return -expm1(-positive);
+  return link == Link::log ? positive : 1 + positive;
+}
+
+template <CustomFamily F>
+struct CustomKernel {
+  static constexpr int parameter_count = std::tuple_size_v<std::remove_cv_t<decltype(F::parameters)>>;
+  static constexpr int cell_size = 3;  // rows; response, trials
+  static constexpr int weight_count = 1;
+  static constexpr AnyFamily::Response response = [] {
+    if constexpr (requires { F::response; }) return F::response;
+    return AnyFamily::Response::number;
+  }();
+
+  F family;
+
+  [[nodiscard]] std::vector<FamilyParameter> parameters(std::span<const Observation> rows) const {
+    std::vector<FamilyParameter> result(family.parameters.begin(), family.parameters.end());
+    const DataScale scale = mean_and_sd(responses_of(rows));
+    if constexpr (requires { &F::scale; }) {
+      family.scale(scale, std::span(result));
+    } else if (response == AnyFamily::Response::number) {
+      guess_parameter_scales(scale, result);
+    }
+    complete_custom_parameters(result);
+    return result;
+  }
+
+  [[nodiscard]] Objection objection(const Observation& row) const {
+    if constexpr (requires { family.supports(row.response); }) {
+      if (!family.supports(row.response))
+        return object_unless(false, row.response, "is outside the family's support");
+    }
+    const bool successes = response == AnyFamily::Response::binary || response == AnyFamily::Response::count;
+    return successes ? object_unless_successes(row) : object_unless_finite(row.response);
+  }
+
+  static Lanes write_cell(const RowLanes& rows, Lanes* cell) {
+    cell[0] = 1;
+    cell[1] = rows.response;
+    cell[2] = rows.trials;
+    return 0;
+  }
+
+  template <LaneNumber T>
+  [[nodiscard]] std::array<T, parameter_count> prepare(std::array<T, parameter_count> values) const {
+    for (int i = 0; i < parameter_count; ++i)
+      values[i] = apply_inverse_link(family.parameters[i].link, values[i]);
+    return values;
+  }
+
+  template <LaneNumber T>
+  T cell_density(const std::array<T, parameter_count>& values, const Lanes* cell) const {
+    const auto density = [&](const auto&... rest) -> T { return family.log_density(cell[1], rest...); };
+    return std::apply(density, with_trials(cell[2], values)) * cell[0];
+  }
+
+  [[nodiscard]] double mean(const Observation& row, Predictors predictors) const {
+    return std::apply([&](auto... values) { return family.mean(values...); }, arguments(row, predictors));
+  }
+
+  [[nodiscard]] double median(const Observation& row, Predictors predictors) const {
+    const auto call = [&](auto... values) -> double {
+      if constexpr (requires { family.median(values...); }) {
+        return family.median(values...);
+      } else {
+        throw Error("the " + std::string(family.name) +
+                    " family has no median; give it a `median` function like its `mean`");
+      }
+    };
+    return std::apply(call, arguments(row, predictors));
+  }
+
+  double simulate(const Observation& row, Predictors predictors, Rng& rng) const {
+    return std::apply([&](auto... values) { return family.simulate(rng, values...); },
+                      arguments(row, predictors));
+  }
+
+ private:
+  template <class Trials, class Values>
+  static auto with_trials([[maybe_unused]] Trials trials, const Values& values) {
+    if constexpr (response == AnyFamily::Response::count) {
+      return std::tuple_cat(std::tuple(trials), values);
+    } else {
+      return values;
+    }
+  }
+
+  [[nodiscard]] auto arguments(const Observation& row, Predictors predictors) const {
+    std::array<double, parameter_count> values{};
+    for (int i = 0; i < parameter_count; ++i)
+      values[i] = to_natural_scale(family.parameters[i].link, predictors[i]);
+    return with_trials(row.trials, values);
+  }
+};
+
+}  // namespace detail
+
+template <Family F>
+AnyFamily erase_family(F family = {}) {
+  if constexpr (ShippedFamily<F>) {
+    return family.erase();
+  } else {
+    return detail::erase_kernel(
+        detail::CustomKernel<F>{family},
+        {.spec = {.name = std::string(family.name)}, .response = detail::CustomKernel<F>::response});
+  }
+}
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/family/erase.ipp"
+#endif

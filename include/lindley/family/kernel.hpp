@@ -1,0 +1,178 @@
+// The one adapter from a family's small struct to a Likelihood.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lindley/family/cells.hpp"
+
+namespace lindley {
+
+// One row's parameters, on their link scales.
+using Predictors = std::span<const double>;
+
+// A family written for speed, on the link scale. Its density has two stages: `prepare` does the work that
+// depends on the parameters alone, once for a run, and `cell_density` the rest. It may also have
+//   bool differentiate_run(cells, count, parameters, Dual& result), which declines by returning false;
+//   void merge(row_cells, cells), if its cells don't merge by adding weights;
+//   a constant `gaussian`.
+template <class K>
+concept Kernel = requires(const K kernel, std::span<const Observation> rows, Observation row, RowLanes lanes,
+                          Lanes* cell, std::array<Lanes, K::parameter_count> parameters,
+                          Predictors predictors, Rng rng) {
+  requires K::weight_count <= K::cell_size&& K::cell_size <= detail::CellLikelihood::largest_cell;
+  { kernel.parameters(rows) } -> std::same_as<std::vector<FamilyParameter>>;
+  { kernel.objection(row) } -> std::same_as<std::optional<std::string>>;
+  { kernel.write_cell(lanes, cell) } -> std::same_as<Lanes>;
+  { kernel.cell_density(kernel.prepare(parameters), cell) } -> std::same_as<Lanes>;
+  { kernel.mean(row, predictors) } -> std::same_as<double>;
+  { kernel.median(row, predictors) } -> std::same_as<double>;
+  { kernel.simulate(row, predictors, rng) } -> std::same_as<double>;
+};
+
+// A run's log likelihood with its derivatives, from the kernel's generic density.
+template <Kernel K, int N = K::parameter_count>
+LINDLEY_HOT Dual<Lanes, N> differentiate_with_duals(const K& kernel, const Lanes* cells, int count,
+                                                    const std::array<Lanes, K::parameter_count>& values) {
+  using Number = Dual<Lanes, N>;
+  std::array<Number, N> parameters;
+  LINDLEY_UNROLL for (int i = 0; i < N; ++i) parameters[i] = Number::variable(values[i], i);
+  const auto prepared = kernel.prepare(parameters);
+  Number total = 0;
+  for (int c = 0; c < count; ++c, cells += K::cell_size) {
+    Lanes weight = abs(cells[0]);
+    LINDLEY_UNROLL for (int i = 1; i < K::weight_count; ++i) weight += abs(cells[i]);
+    total = select(weight == 0, total, total + kernel.cell_density(prepared, cells));
+  }
+  return total;
+}
+
+namespace detail {
+
+// The kernel may list fewer parameters than `parameter_count`. The rest are then zero.
+template <Kernel K>
+class KernelLikelihood final : public CellLikelihood {
+ public:
+  KernelLikelihood(K kernel, const AnyFamily& family, std::span<const Observation> rows)
+      : CellLikelihood(family, kernel.parameters(rows), K::cell_size, K::weight_count),
+        kernel_(std::move(kernel)) {}
+
+  [[nodiscard]] Gaussian gaussian() const override {
+    if constexpr (requires { K::gaussian; }) return K::gaussian;
+    return Gaussian::no;
+  }
+
+  [[nodiscard]] std::optional<std::string> objection(const Observation& row) const override {
+    return kernel_.objection(row);
+  }
+
+  void differentiate(const CellBlock& block) const override {
+    // Local copies, since the compiler must assume that a store to Lanes changes anything in memory.
+    const std::span<const int> run_lengths = block.run_lengths;
+    const auto inputs = first_few(block.parameters);
+    const auto outputs = first_few(block.derivatives);
+    Lanes* const log_likelihoods = block.log_likelihoods;
+    const Lanes* cells = block.cells;
+    for (std::size_t run = 0; run < run_lengths.size(); ++run) {
+      std::array<Lanes, count> values;
+      LINDLEY_UNROLL for (int i = 0; i < count; ++i) values[i] = inputs[i] ? inputs[i][run] : Lanes(0);
+      const int length = run_lengths[run];
+      const Dual<Lanes, count> result = differentiate_run(cells, length, values);
+      log_likelihoods[run] = result.value;
+      LINDLEY_UNROLL for (int i = 0; i < count; ++i) {
+        if (outputs[i]) outputs[i][run] = result.partials[i];
+      }
+      cells += length * K::cell_size;
+    }
+  }
+
+  void log_density(const RowBlock& block, double* results) const override {
+    const auto inputs = first_few(block.parameters);
+    for (std::size_t first = 0; first < block.rows.size(); first += lane_count) {
+      std::array<Lanes, count> values;
+      LINDLEY_UNROLL for (int i = 0; i < count; ++i) {
+        values[i] = inputs[i] ? load_padded(inputs[i], first, block.rows.size()) : Lanes(0);
+      }
+      std::array<Lanes, K::cell_size> cell;
+      const Lanes constant = write_cell(load_rows(block.rows, first), cell.data());
+      const Lanes density = constant + kernel_.cell_density(kernel_.prepare(values), cell.data());
+      store_unpadded(density, results, first, block.rows.size());
+    }
+  }
+
+  void mean(const RowBlock& block, double* results) const override {
+    for (std::size_t i = 0; i < block.rows.size(); ++i)
+      results[i] = kernel_.mean(block.rows[i], row_of(block, i));
+  }
+  void median(const RowBlock& block, double* results) const override {
+    for (std::size_t i = 0; i < block.rows.size(); ++i)
+      results[i] = kernel_.median(block.rows[i], row_of(block, i));
+  }
+  void simulate(const RowBlock& block, Rng& rng, double* results) const override {
+    for (std::size_t i = 0; i < block.rows.size(); ++i) {
+      results[i] = kernel_.simulate(block.rows[i], row_of(block, i), rng);
+    }
+  }
+
+ private:
+  static constexpr int count = K::parameter_count;
+
+  Lanes write_cell(const RowLanes& rows, Lanes* cell) const override {
+    return kernel_.write_cell(rows, cell);
+  }
+
+  void merge(std::span<const double> row_cells, std::vector<double>& cells) const override {
+    if constexpr (requires { kernel_.merge(row_cells, cells); }) {
+      kernel_.merge(row_cells, cells);
+    } else {
+      CellLikelihood::merge(row_cells, cells);
+    }
+  }
+
+  LINDLEY_HOT Dual<Lanes, count> differentiate_run(const Lanes* cells, int length,
+                                                   const std::array<Lanes, count>& values) const {
+    if constexpr (requires { &K::differentiate_run; }) {
+      Dual<Lanes, count> result;
+      if (kernel_.differentiate_run(cells, length, values, result)) return result;
+    }
+    return differentiate_with_duals(kernel_, cells, length, values);
+  }
+
+  template <class Pointer>
+  LINDLEY_HOT static std::array<Pointer, count> first_few(std::span<const Pointer> all) {
+    std::array<Pointer, count> result;
+    LINDLEY_UNROLL for (int i = 0; i < count; ++i) result[i] = i < std::ssize(all) ? all[i] : nullptr;
+    return result;
+  }
+
+  static std::array<double, count> row_of(const RowBlock& block, std::size_t row) {
+    std::array<double, count> result;
+    LINDLEY_UNROLL for (int i = 0; i < count; ++i) {
+      result[i] = i < std::ssize(block.parameters) ? block.parameters[i][row] : 0;
+    }
+    return result;
+  }
+
+  K kernel_;
+};
+
+// Completes a family's description with what its kernel knows.
+template <Kernel K>
+AnyFamily erase_kernel(const K& kernel, AnyFamily family) {
+  for (const FamilyParameter& parameter : kernel.parameters({})) {
+    if (parameter.role != FamilyParameter::Role::cutpoint) family.formula_names.push_back(parameter.name);
+  }
+  family.bind = [kernel, description = family](std::span<const Observation> rows) {
+    return std::make_shared<const KernelLikelihood<K>>(kernel, description, rows);
+  };
+  return family;
+}
+
+}  // namespace detail
+}  // namespace lindley

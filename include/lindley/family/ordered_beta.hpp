@@ -1,0 +1,58 @@
+// The ordered beta family of Kubinec (2023), for ratings on a slider with mass on both ends.
+#pragma once
+
+#include "lindley/family/kernel.hpp"
+#include "lindley/family/sigmoid.hpp"
+#include "lindley/family/support.hpp"
+
+namespace lindley {
+
+// mu (logit link), phi, cut_low, cut_high. With eta the predictor of mu, the response is at the lower end
+// with probability inv_logit(cut_low - eta), at the upper with inv_logit(eta - cut_high), and otherwise beta
+// with mean mu and precision phi. The density is of the response rescaled to [0, 1]; predictions are not
+// rescaled.
+struct OrderedBeta {
+  double lower = not_a_number;  // the ends of the scale, which are never guessed
+  double upper = not_a_number;
+
+  static constexpr int parameter_count = 4;
+  static constexpr int cell_size =
+      5;  // rows at the lower end, at the upper, between; sums of log y, log(1 - y)
+  static constexpr int weight_count = 5;
+
+  [[nodiscard]] LINDLEY_INLINE AnyFamily erase() const;
+  [[nodiscard]] LINDLEY_INLINE std::vector<FamilyParameter> parameters(
+      std::span<const Observation> rows) const;
+  [[nodiscard]] LINDLEY_INLINE detail::Objection objection(const Observation& row) const;
+  LINDLEY_INLINE Lanes write_cell(const RowLanes& rows, Lanes* cell) const;
+
+  // The log likelihood is linear in the cell: these are its coefficients.
+  template <LaneNumber T>
+  LINDLEY_HOT static std::array<T, 5> prepare(const std::array<T, 4>& parameters) {
+    const auto& [eta, log_phi, cut_low, cut_high] = parameters;
+    const auto low = detail::log_probabilities(Link::logit, cut_low - eta);
+    const auto high = detail::log_probabilities(Link::logit, cut_high - eta);
+    const Tails mu = detail::logistic_tails(value_of(eta));
+    const T phi = exp(log_phi);
+    const T a = phi * chain(eta, {mu.lower, mu.density});
+    const T b = phi * chain(eta, {mu.upper, -mu.density});
+    const T between = low.no + high.yes + log1m_exp(cut_low - cut_high);
+    return {low.yes, high.no, between + log_gamma(phi) - log_gamma(a) - log_gamma(b), a, b};
+  }
+
+  template <LaneNumber T>
+  LINDLEY_HOT static T cell_density(const std::array<T, 5>& coefficients, const Lanes* cell) {
+    const auto& [at_lower, at_upper, between, a, b] = coefficients;
+    return cell[0] * at_lower + cell[1] * at_upper + weighted(cell[2], between) + cell[3] * a + cell[4] * b;
+  }
+
+  [[nodiscard]] LINDLEY_INLINE double mean(const Observation& row, Predictors p) const;
+  [[nodiscard]] LINDLEY_INLINE double median(const Observation& row, Predictors p) const;
+  LINDLEY_INLINE double simulate(const Observation& row, Predictors p, Rng& rng) const;
+};
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/family/ordered_beta.ipp"
+#endif

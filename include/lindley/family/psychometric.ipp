@@ -1,0 +1,248 @@
+#pragma once
+
+#include "lindley/family/psychometric.hpp"
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/family/binomial.hpp"
+#include "lindley/family/data_scale.hpp"
+
+namespace lindley {
+
+LINDLEY_INLINE PsychometricFunction::PsychometricFunction(const FamilySpec& spec) : spec_(spec) {
+  if (spec.name != "psychometric") throw Error("the " + spec.name + " family has no psychometric function");
+  if (!spec.link.empty() || !spec.bounds.empty()) {
+    throw Error("the psychometric family takes no link or bounds; its curve sets its shape");
+  }
+  if (spec.curve.empty())
+    throw Error("the psychometric family needs a curve: normal, logistic, gumbel or weibull");
+  const std::array<std::string, 4> curves{"normal", "logistic", "gumbel", "weibull"};
+  const Index curve = detail::position_of(spec.curve, curves, "curve");
+  sigmoid_ = std::array{Link::probit, Link::logit, Link::cloglog, Link::cloglog}[curve];
+  log_stimulus_ = spec.curve == WeibullCurve::name;
+
+  const std::array<std::string, 4> options{"alternatives", "guess", "lapse", "model_guess"};
+  for (const auto& constant : spec.constants) {
+    const std::string& name = constant.first;
+    const double value = constant.second;
+    detail::position_of(name, options, "psychometric option");
+    const auto require = [&](bool valid, const std::string& what) {
+      if (!valid)
+        throw Error(detail::in_quotes(name) + " must be " + what + ", not " + detail::exact_text(value));
+    };
+    if (name == "model_guess") {
+      require(value == 0 || value == 1, "0 or 1");
+      model_guess_ = value == 1;
+    } else if (name == "alternatives") {
+      require(detail::is_count(value) && value >= 2, "a whole number from 2 up");
+      guess_ = 1 / value;
+    } else {
+      require(value >= 0 && value < 1, "a rate from 0 to below 1");
+      (name == "lapse" ? lapse_ : guess_) = value;
+    }
+  }
+  if (spec.constants.count("alternatives") + spec.constants.count("guess") + (model_guess_ ? 1 : 0) > 1) {
+    throw Error(R"("alternatives", "guess" and "model_guess" each set the guess rate; give only one)");
+  }
+}
+
+LINDLEY_INLINE void PsychometricFunction::check_count(Parameters parameters) const {
+  const int needed = guess_position() + (model_guess_ ? 1 : 0);
+  if (std::ssize(parameters) < needed) {
+    throw Error("this psychometric function has " + detail::counted(needed, "parameter") + ", not " +
+                std::to_string(parameters.size()));
+  }
+}
+
+LINDLEY_INLINE double PsychometricFunction::threshold(Parameters parameters) const {
+  check_count(parameters);
+  return log_stimulus_ ? exp(parameters[0]) : parameters[0];
+}
+
+LINDLEY_INLINE double PsychometricFunction::sigma(Parameters parameters) const {
+  check_count(parameters);
+  return exp(-parameters[1]);
+}
+
+LINDLEY_INLINE double PsychometricFunction::lapse_rate(Parameters parameters) const {
+  check_count(parameters);
+  return lapse_ ? *lapse_ : inv_logit(parameters[2]);
+}
+
+LINDLEY_INLINE double PsychometricFunction::guess_rate(Parameters parameters) const {
+  check_count(parameters);
+  return model_guess_ ? inv_logit(parameters[guess_position()]) : guess_.value_or(0);
+}
+
+LINDLEY_INLINE std::pair<double, double> PsychometricFunction::floor_and_range(Parameters parameters) const {
+  const double lapse = lapse_rate(parameters);
+  const double guess = guess_rate(parameters);
+  return {symmetric() ? lapse / 2 : guess, (1 - guess) * (1 - lapse)};
+}
+
+LINDLEY_INLINE double PsychometricFunction::proportion(Parameters parameters, double stimulus) const {
+  const auto [floor, range] = floor_and_range(parameters);
+  const double z = exp(parameters[1]) * ((log_stimulus_ ? log(stimulus) : stimulus) - parameters[0]);
+  return floor + range * to_natural_scale(sigmoid_, z);
+}
+
+LINDLEY_INLINE double PsychometricFunction::level(Parameters parameters, double proportion) const {
+  const auto [floor, range] = floor_and_range(parameters);
+  const double height = (proportion - floor) / range;
+  if (!(height > 0 && height < 1)) return not_a_number;
+  const double x = parameters[0] + sigma(parameters) * to_link_scale(sigmoid_, height);
+  return log_stimulus_ ? exp(x) : x;
+}
+
+struct PsychometricFunction::Kernel {
+  static constexpr int parameter_count = 4;
+  static constexpr int cell_size = 3;  // successes, failures; the stimulus, or for a Weibull its logarithm
+  static constexpr int weight_count = 2;
+
+  PsychometricFunction curve;
+
+  [[nodiscard]] std::vector<FamilyParameter> parameters(std::span<const Observation> rows) const {
+    std::vector<double> stimuli;
+    stimuli.reserve(rows.size());
+    for (const Observation& row : rows) stimuli.push_back(row.stimulus);
+    const DataScale scale =
+        curve.log_stimulus_ ? detail::log_mean_and_sd(stimuli) : detail::mean_and_sd(stimuli);
+    // An experiment's stimuli span its curve, so sigma is somewhat less than their SD.
+    std::vector result{
+        detail::predicted_parameter("alpha", curve.log_stimulus_ ? Link::log : Link::identity, scale),
+        detail::predicted_parameter("beta", Link::log, {std::log(2 / scale.spread), 0.6})};
+    if (!curve.lapse_) result.push_back(detail::predicted_parameter("lambda", Link::logit, {-4, 0.6}));
+    if (curve.model_guess_) result.push_back(detail::predicted_parameter("gamma", Link::logit, {-2, 0.6}));
+    return result;
+  }
+
+  [[nodiscard]] detail::Objection objection(const Observation& row) const {
+    if (!std::isfinite(row.stimulus))
+      return "the stimulus " + detail::exact_text(row.stimulus) + " is not finite";
+    if (curve.log_stimulus_ && row.stimulus < 0) {
+      return "the stimulus " + detail::exact_text(row.stimulus) +
+             " is negative, which a Weibull curve does not allow";
+    }
+    const bool starts_at_zero = curve.symmetric() ? curve.lapse_ == 0.0 : curve.guess_ == 0.0;
+    if (curve.log_stimulus_ && starts_at_zero && row.stimulus == 0 && row.response > 0) {
+      return "a success at a stimulus of 0, which a Weibull curve allows only through a guess or a lapse";
+    }
+    return detail::object_unless_successes(row);
+  }
+
+  Lanes write_cell(const RowLanes& rows, Lanes* cell) const {
+    cell[2] = curve.log_stimulus_ ? log(rows.stimulus) : rows.stimulus;
+    return detail::write_successes(rows, cell);
+  }
+
+  // The density in log space. A failure has probability gap + range (1 - F).
+  template <LaneNumber T>
+  [[nodiscard]] std::array<T, 5> prepare(const std::array<T, 4>& parameters) const {
+    const auto log_rate = [](bool modelled, const T& predictor, double fixed) -> detail::LogChances<T> {
+      if (modelled) return detail::log_probabilities(Link::logit, predictor);
+      return {T(log(fixed)), T(log1p(-fixed))};
+    };
+    const auto lapse = log_rate(!curve.lapse_, parameters[2], curve.lapse_.value_or(0));
+    const T slope = exp(parameters[1]);
+    if (curve.symmetric()) {
+      const T log_half_lapse = lapse.yes - std::numbers::ln2;
+      return {parameters[0], slope, log_half_lapse, log_half_lapse, lapse.no};
+    }
+    const auto guess =
+        log_rate(curve.model_guess_, parameters[curve.guess_position()], curve.guess_.value_or(0));
+    return {parameters[0], slope, guess.yes, guess.no + lapse.yes, guess.no + lapse.no};
+  }
+
+  template <LaneNumber T>
+  T cell_density(const std::array<T, 5>& prepared, const Lanes* cell) const {
+    const auto& [alpha, slope, log_floor, log_gap, log_range] = prepared;
+    const T z = select(cell[2] == -infinity, T(-infinity), slope * (cell[2] - alpha));
+    const auto sigmoid = detail::log_probabilities(curve.sigmoid_, z);
+    return weighted(cell[0], log_sum_exp(log_floor, log_range + sigmoid.yes)) +
+           weighted(cell[1], log_sum_exp(log_gap, log_range + sigmoid.no));
+  }
+
+  // Plain probabilities, unless one of them is about to underflow. Any lapse rate prevents that.
+  LINDLEY_HOT bool differentiate_run(const Lanes* cells, int count, const std::array<Lanes, 4>& parameters,
+                                     Dual<Lanes, 4>& result) const {
+    const auto rate = [](bool modelled, Lanes predictor, double fixed) {
+      return modelled ? detail::logistic_tails(predictor) : Tails{fixed, 1 - fixed, 0};
+    };
+    const Tails lapse = rate(!curve.lapse_, parameters[2], curve.lapse_.value_or(0));
+    const Tails guess =
+        rate(curve.model_guess_, parameters[curve.guess_position()], curve.guess_.value_or(0));
+    const bool symmetric = curve.symmetric();
+    const Shape shape{.alpha = parameters[0],
+                      .slope = exp(parameters[1]),
+                      .floor = symmetric ? 0.5 * lapse.lower : guess.lower,
+                      .gap = (symmetric ? 0.5 : guess.upper) * lapse.lower,
+                      .range = guess.upper * lapse.upper};
+    const Sums sums = curve.sigmoid_ == Link::probit  ? add_up<Link::probit>(cells, count, shape)
+                      : curve.sigmoid_ == Link::logit ? add_up<Link::logit>(cells, count, shape)
+                                                      : add_up<Link::cloglog>(cells, count, shape);
+    if (!all(sums.smallest > detail::smallest_plain_probability)) return false;
+
+    const Lanes by_lapse = symmetric ? 0.5 * (sums.by_floor + sums.by_gap) : guess.upper * sums.by_gap;
+    const Lanes by_gamma = guess.density * (sums.by_floor - lapse.lower * sums.by_gap);
+    result.value = sums.value;
+    result.partials = {-shape.range * shape.slope * sums.by_z, shape.range * sums.by_log_slope,
+                       curve.lapse_ ? by_gamma : lapse.density * by_lapse, curve.lapse_ ? 0 : by_gamma};
+    return true;
+  }
+
+  [[nodiscard]] double mean(const Observation& row, Predictors p) const {
+    return row.trials * curve.proportion(p, row.stimulus);
+  }
+  [[nodiscard]] double median(const Observation& row, Predictors p) const {
+    return detail::binomial_median(row.trials, curve.proportion(p, row.stimulus));
+  }
+  double simulate(const Observation& row, Predictors p, Rng& rng) const {
+    return rng.binomial(row.trials, curve.proportion(p, row.stimulus));
+  }
+
+  struct Shape {
+    Lanes alpha, slope, floor, gap, range;
+  };
+
+  // The derivatives by z and by the log slope lack a factor of `range`.
+  struct Sums {
+    Lanes value = 0, by_z = 0, by_log_slope = 0, by_floor = 0, by_gap = 0, smallest = 1;
+  };
+
+  // Two short loops overlap their iterations far better than one long one.
+  template <Link Sigmoid>
+  static Sums add_up(const Lanes* cells, int count, const Shape& shape) {
+    constexpr int batch = 32;
+    std::array<Tails, batch> tails;
+    std::array<Lanes, batch> z;
+    Sums sums;
+    for (; count > 0; count -= batch) {
+      const int size = std::min(count, batch);
+      for (int c = 0; c < size; ++c) {
+        // A finite stand-in for the log of a stimulus of zero, whose density of zero must silence it.
+        z[c] = detail::at_least(shape.slope * (cells[c * cell_size + 2] - shape.alpha), -1e300);
+        tails[c] = detail::link_tails(Sigmoid, z[c]);
+      }
+      for (int c = 0; c < size; ++c, cells += cell_size) {
+        const auto& [lower, upper, density] = tails[c];
+        const auto term =
+            detail::binomial_term(cells[0], cells[1], multiply_add(shape.range, lower, shape.floor),
+                                  multiply_add(shape.range, upper, shape.gap));
+        sums.value += term.value;
+        sums.by_z = multiply_add(term.slope, density, sums.by_z);
+        sums.by_log_slope = multiply_add(term.slope, density * z[c], sums.by_log_slope);
+        sums.by_floor = multiply_add(term.slope, upper, sums.by_floor);
+        sums.by_gap = multiply_add(-term.slope, lower, sums.by_gap);
+        sums.smallest = detail::at_most(sums.smallest, term.product);
+      }
+    }
+    return sums;
+  }
+};
+
+LINDLEY_INLINE AnyFamily PsychometricFunction::erase() const {
+  return detail::erase_kernel(Kernel{*this},
+                              {.spec = spec_, .response = AnyFamily::Response::count, .has_stimulus = true});
+}
+
+}  // namespace lindley

@@ -1,0 +1,106 @@
+// Skewed families for response times: the shifted log-normal and the ex-Gaussian.
+#pragma once
+
+#include "lindley/family/kernel.hpp"
+#include "lindley/family/normal.hpp"
+#include "lindley/family/support.hpp"
+
+namespace lindley {
+
+// mu, sigma, ndt: the response less the non-decision time ndt is log-normal.
+struct ShiftedLogNormal : detail::CountedResponses {
+  static constexpr int parameter_count = 3;
+
+  [[nodiscard]] LINDLEY_INLINE static AnyFamily erase();
+  LINDLEY_INLINE static std::vector<FamilyParameter> parameters(std::span<const Observation> rows);
+  static detail::Objection objection(const Observation& row) {
+    return detail::object_unless_positive(row.response);
+  }
+
+  template <LaneNumber T>
+  LINDLEY_HOT static std::array<T, 4> prepare(const std::array<T, 3>& parameters) {
+    const auto& [mu, log_sigma, log_ndt] = parameters;
+    return {mu, log_sigma + log_sqrt_two_pi, exp(-2 * log_sigma), exp(log_ndt)};
+  }
+
+  template <LaneNumber T>
+  LINDLEY_HOT static T cell_density(const std::array<T, 4>& prepared, const Lanes* cell) {
+    const auto& [mu, log_normaliser, precision, ndt] = prepared;
+    const T log_time = log(cell[1] - ndt);
+    const T density = -log_normaliser - log_time - 0.5 * precision * square(log_time - mu);
+    return cell[0] * select(ndt >= cell[1], T(-infinity), density);
+  }
+
+  LINDLEY_HOT static bool differentiate_run(const Lanes* cell, int count,
+                                            const std::array<Lanes, 3>& parameters, Dual<Lanes, 3>& result) {
+    const auto [mu, log_normaliser, precision, ndt] = prepare(parameters);
+    Lanes rows = 0, residuals = 0, squares = 0, by_ndt = 0, shortest = infinity;
+    for (int c = 0; c < count; ++c, cell += cell_size) {
+      const Lanes weight = cell[0];
+      const Lanes time = select(weight == 0, 1, cell[1] - ndt);
+      const Lanes residual = log(time) - mu;
+      shortest = detail::at_most(shortest, time);
+      rows += weight;
+      residuals = multiply_add(weight, residual, residuals);
+      squares = multiply_add(weight * residual, residual, squares);
+      by_ndt = multiply_add(weight / time, multiply_add(residual, precision, 1), by_ndt);
+    }
+    const Lanes value = -rows * (log_normaliser + mu) - residuals - 0.5 * precision * squares;
+    result.value = select(shortest > 0, value, -infinity);
+    result.partials = {precision * residuals, precision * squares - rows, ndt * by_ndt};
+    return true;
+  }
+
+  static double mean(const Observation& row, Predictors p) { return exp(p[2]) + LogNormal::mean(row, p); }
+  static double median(const Observation& row, Predictors p) { return exp(p[2]) + LogNormal::median(row, p); }
+  static double simulate(const Observation& row, Predictors p, Rng& rng) {
+    return exp(p[2]) + LogNormal::simulate(row, p, rng);
+  }
+};
+
+// mu, sigma, beta: a normal variable with SD sigma plus an exponential one with mean beta. As in brms, mu is
+// the mean of their sum.
+struct ExGaussian : detail::CountedResponses {
+  static constexpr int parameter_count = 3;
+
+  [[nodiscard]] LINDLEY_INLINE static AnyFamily erase();
+  LINDLEY_INLINE static std::vector<FamilyParameter> parameters(std::span<const Observation> rows);
+  static detail::Objection objection(const Observation& row) {
+    return detail::object_unless_finite(row.response);
+  }
+
+  template <LaneNumber T>
+  LINDLEY_HOT static std::array<T, 4> prepare(const std::array<T, 3>& parameters) {
+    const auto& [mu, log_sigma, log_beta] = parameters;
+    return {mu - exp(log_beta), exp(-log_sigma), exp(log_sigma - log_beta), log_beta};
+  }
+
+  // The density is exp(ratio^2 / 2 - ratio z) normal_cdf(z - ratio) / beta. Where the CDF is small its
+  // exponent cancels against the first factor's, on paper, which keeps the normal limit accurate.
+  template <LaneNumber T>
+  LINDLEY_HOT static T cell_density(const std::array<T, 4>& prepared, const Lanes* cell) {
+    const auto& [normal_mean, inverse_sigma, ratio, log_beta] = prepared;
+    const T z = (cell[1] - normal_mean) * inverse_sigma;
+    const T gap = z - ratio;
+    const Lanes u = value_of(gap);
+    const Lanes scaled = scaled_normal_tail(abs(u));
+    const Lanes height = select(u < 0, 1, exp(-0.5 * u * u));
+    const Lanes factor = select(u < 0, scaled, 1 - height * scaled);
+    const Lanes slope = inv_sqrt_two_pi * height / factor + detail::at_most(u, 0);
+    const T exponent = select(u < 0, -0.5 * square(z), ratio * (0.5 * ratio - z));
+    return cell[0] * (exponent + chain(gap, {log(factor), slope}) - log_beta);
+  }
+
+  static double mean(const Observation&, Predictors p) { return p[0]; }
+  LINDLEY_INLINE static double median(const Observation& row, Predictors p);
+  static double simulate(const Observation& row, Predictors p, Rng& rng) {
+    const double normal_part = Normal::simulate(row, p, rng);
+    return normal_part + exp(p[2]) * (rng.exponential() - 1);
+  }
+};
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/family/response_time.ipp"
+#endif

@@ -1,0 +1,83 @@
+// The logit, probit and cloglog curves on Lanes, with both tails accurate, and counts of successes under
+// them.
+#pragma once
+
+#include "lindley/family/cells.hpp"
+
+namespace lindley::detail {
+
+// Smaller probabilities are left to log space.
+inline constexpr double smallest_plain_probability = 1e-280;
+
+LINDLEY_HOT Tails logistic_tails(Lanes z) {
+  const Lanes odds = exp(-abs(z));
+  const Lanes near = 1 / (1 + odds);
+  const Lanes far = odds * near;
+  return {select(z < 0, far, near), select(z < 0, near, far), far * near};
+}
+
+// 1 - exp(-exp(z)). One series gives both exp and expm1 of the hazard.
+LINDLEY_HOT Tails gumbel_tails(Lanes z) {
+  const Lanes hazard = exp(at_most(z, 6.7));  // past this, the upper tail rounds to zero
+  const auto [remainder, exponent] = split_for_exp(-hazard);
+  const Lanes series = expm1_of_remainder(remainder);
+  const Lanes upper = times_power_of_two(1 + series, exponent);
+  return {select(exponent == 0, -series, 1 - upper), upper, hazard * upper};
+}
+
+LINDLEY_HOT Tails link_tails(Link link, Lanes z) {
+  if (link == Link::probit) return normal_tails(z);
+  return link == Link::logit ? logistic_tails(z) : gumbel_tails(z);
+}
+
+LINDLEY_HOT LogTails logistic_log_tails(Lanes z) {
+  const Tails tails = logistic_tails(z);
+  const Lanes near = -log1p(exp(-abs(z)));
+  return {{near + at_most(z, 0), tails.upper}, {near - at_least(z, 0), -tails.lower}};
+}
+
+inline LogTails gumbel_log_tails(Lanes z) {
+  const Tails tails = gumbel_tails(z);
+  const Lanes hazard = exp(z);
+  const Lanes lower = select(z < 0, log(tails.lower), log1p(-tails.upper));
+  const Lanes::Mask linear = z < -40;
+  return {{select(linear, z, lower), select(linear, 1, tails.density / tails.lower)}, {-hazard, -hazard}};
+}
+
+template <LaneNumber T>
+struct LogChances {
+  T yes, no;  // the logarithms of a probability and of its complement
+};
+
+template <LaneNumber T>
+LINDLEY_HOT LogChances<T> log_probabilities(Link link, const T& z) {
+  const Lanes at = value_of(z);
+  const LogTails tails = link == Link::logit    ? logistic_log_tails(at)
+                         : link == Link::probit ? normal_log_tails(at)
+                                                : gumbel_log_tails(at);
+  return {chain(z, tails.lower), chain(z, tails.upper)};
+}
+
+// successes * log(p) + failures * log(q), and its derivative as p rises and q falls.
+struct BinomialTerm {
+  Lanes value, slope;
+  Lanes product;  // of the probabilities that have a count
+};
+
+LINDLEY_HOT BinomialTerm binomial_term(Lanes successes, Lanes failures, Lanes p, Lanes q) {
+  p = select(successes == 0, 1, p);
+  q = select(failures == 0, 1, q);
+  return {multiply_add(successes, log(p), failures * log(q)), (successes * q - failures * p) / (p * q),
+          p * q};
+}
+
+// Fills a cell's first two weights, and returns the log binomial coefficient.
+inline Lanes write_successes(const RowLanes& rows, Lanes* cell) {
+  cell[0] = rows.response;
+  cell[1] = rows.trials - rows.response;
+  const Lanes::Mask one_way = (cell[0] == 0) | (cell[1] == 0);
+  if (all(one_way)) return 0;
+  return select(one_way, 0, log_gamma(rows.trials + 1) - log_gamma(cell[0] + 1) - log_gamma(cell[1] + 1));
+}
+
+}  // namespace lindley::detail
