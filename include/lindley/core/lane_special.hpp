@@ -1,4 +1,4 @@
-// The normal distribution and the gamma function on Lanes, each value sharing its work with its derivative.
+// Sigmoids and the gamma function on Lanes, each value sharing its work with its derivative.
 #pragma once
 
 #include <array>
@@ -69,6 +69,22 @@ LINDLEY_HOT Tails normal_tails(Lanes z) {
   const Lanes height = detail::bell(distance, 0.5);
   const Lanes far = height * detail::scaled_normal_tail_fit(distance);
   return {select(z < 0, far, 1 - far), select(z < 0, 1 - far, far), height * inv_sqrt_two_pi};
+}
+
+LINDLEY_HOT Tails logistic_tails(Lanes z) {
+  const Lanes odds = exp(-abs(z));
+  const Lanes near = 1 / (1 + odds);
+  const Lanes far = odds * near;
+  return {select(z < 0, far, near), select(z < 0, near, far), far * near};
+}
+
+// 1 - exp(-exp(z)). One series gives both exp and expm1 of the hazard.
+LINDLEY_HOT Tails gumbel_tails(Lanes z) {
+  const Lanes hazard = exp(detail::at_most(z, 6.7));  // past this, the upper tail rounds to zero
+  const auto [remainder, exponent] = detail::split_for_exp(-hazard);
+  const Lanes series = detail::expm1_of_remainder(remainder);
+  const Lanes upper = detail::times_power_of_two(1 + series, exponent);
+  return {select(exponent == 0, -series, 1 - upper), upper, hazard * upper};
 }
 
 LINDLEY_INLINE LogTails normal_log_tails(Lanes z);

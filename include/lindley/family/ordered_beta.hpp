@@ -32,7 +32,7 @@ struct OrderedBeta {
     const auto& [eta, log_phi, cut_low, cut_high] = parameters;
     const auto low = detail::log_probabilities(Link::logit, cut_low - eta);
     const auto high = detail::log_probabilities(Link::logit, cut_high - eta);
-    const Tails mu = detail::logistic_tails(value_of(eta));
+    const Tails mu = logistic_tails(value_of(eta));
     const T phi = exp(log_phi);
     const T a = phi * chain(eta, {mu.lower, mu.density});
     const T b = phi * chain(eta, {mu.upper, -mu.density});

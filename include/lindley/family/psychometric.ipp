@@ -166,7 +166,7 @@ struct PsychometricFunction::Kernel {
   LINDLEY_HOT bool differentiate_run(const Lanes* cells, int count, const std::array<Lanes, 4>& parameters,
                                      Dual<Lanes, 4>& result) const {
     const auto rate = [](bool modelled, Lanes predictor, double fixed) {
-      return modelled ? detail::logistic_tails(predictor) : Tails{fixed, 1 - fixed, 0};
+      return modelled ? logistic_tails(predictor) : Tails{fixed, 1 - fixed, 0};
     };
     const Tails lapse = rate(!curve.lapse_, parameters[2], curve.lapse_.value_or(0));
     const Tails guess =

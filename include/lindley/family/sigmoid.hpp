@@ -9,22 +9,6 @@ namespace lindley::detail {
 // Smaller probabilities are left to log space.
 inline constexpr double smallest_plain_probability = 1e-280;
 
-LINDLEY_HOT Tails logistic_tails(Lanes z) {
-  const Lanes odds = exp(-abs(z));
-  const Lanes near = 1 / (1 + odds);
-  const Lanes far = odds * near;
-  return {select(z < 0, far, near), select(z < 0, near, far), far * near};
-}
-
-// 1 - exp(-exp(z)). One series gives both exp and expm1 of the hazard.
-LINDLEY_HOT Tails gumbel_tails(Lanes z) {
-  const Lanes hazard = exp(at_most(z, 6.7));  // past this, the upper tail rounds to zero
-  const auto [remainder, exponent] = split_for_exp(-hazard);
-  const Lanes series = expm1_of_remainder(remainder);
-  const Lanes upper = times_power_of_two(1 + series, exponent);
-  return {select(exponent == 0, -series, 1 - upper), upper, hazard * upper};
-}
-
 LINDLEY_HOT Tails link_tails(Link link, Lanes z) {
   if (link == Link::probit) return normal_tails(z);
   return link == Link::logit ? logistic_tails(z) : gumbel_tails(z);
