@@ -43,7 +43,7 @@ class TapeAlgebra {
   Value parameter(int index) {
     return {intern({.operation = Op::parameter, .input = index, .varies = true})};
   }
-  LINDLEY_INLINE Value data(const Expression& term);
+  LINDLEY_INLINE Value data(Expression term);
 
   LINDLEY_INLINE Value apply(Op function, Value x);
   LINDLEY_INLINE Value combine(Op function, Value a, Value b);  // with no simplification but of constants

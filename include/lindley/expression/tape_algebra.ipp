@@ -63,11 +63,12 @@ LINDLEY_INLINE bool TapeAlgebra::is_positive(int node) const {
   }
 }
 
-LINDLEY_INLINE AffineValue TapeAlgebra::data(const Expression& term) {
+LINDLEY_INLINE AffineValue TapeAlgebra::data(Expression term) {
+  term.bracketed = false;
   const std::string text = to_text(term);
   const auto same = [&](const Expression& known) { return to_text(known) == text; };
   const auto index = std::find_if(data_terms_.begin(), data_terms_.end(), same) - data_terms_.begin();
-  if (index == std::ssize(data_terms_)) data_terms_.push_back(term);
+  if (index == std::ssize(data_terms_)) data_terms_.push_back(std::move(term));
   return value_of_node(intern({.operation = Op::data, .input = static_cast<int>(index), .per_cell = true}));
 }
 
