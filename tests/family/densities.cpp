@@ -195,6 +195,7 @@ TEST_CASE("analytic derivatives equal those of the generic density") {
       CHECK_THAT(analytic.partials[i][0], WithinRel(generic.partials[i][0], 1e-13));
   };
   compare(ShiftedLogNormal{}, {2, 0.5, 1, 0.9, 0, 0.1}, std::array<Lanes, 3>{-1, -0.7, -1.5});
+  compare(OrderedBeta{0, 1}, {2, 3, 7, -5.1, -6.3}, std::array<Lanes, 4>{0.4, 1.2, -1, 2});
   compare(Binomial{Link::identity}, {2, 5}, std::array<Lanes, 1>{0.6});
 }
 

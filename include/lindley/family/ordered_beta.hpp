@@ -46,6 +46,38 @@ struct OrderedBeta {
     return cell[0] * at_lower + cell[1] * at_upper + weighted(cell[2], between) + cell[3] * a + cell[4] * b;
   }
 
+  // With plain probabilities, unless one is about to underflow.
+  LINDLEY_HOT static bool differentiate_run(const Lanes* cell, int count,
+                                            const std::array<Lanes, 4>& parameters, Dual<Lanes, 4>& result) {
+    const auto& [eta, log_phi, cut_low, cut_high] = parameters;
+    const Tails low = logistic_tails(cut_low - eta);
+    const Tails high = logistic_tails(cut_high - eta);
+    const Tails mu = logistic_tails(eta);
+    const Lanes opening = -expm1(cut_low - cut_high);
+    const Lanes between = low.upper * high.lower * opening;
+    const Lanes phi = exp(log_phi);
+    const Lanes smallest = between * low.lower * high.upper * mu.density * detail::at_most(phi, 1);
+    if (count != 1 || !all((smallest > detail::smallest_plain_probability) & (phi < 1e100))) return false;
+
+    const Lanes a = phi * mu.lower;
+    const Lanes b = phi * mu.upper;
+    const auto of_a = log_gamma_and_digamma(a);
+    const auto of_b = log_gamma_and_digamma(b);
+    const auto of_phi = log_gamma_and_digamma(phi);
+    const Lanes inside = cell[2];
+    result.value = cell[0] * log(low.lower) + cell[1] * log(high.upper) + cell[3] * a + cell[4] * b +
+                   inside * (log(between) + of_phi.value - of_a.value - of_b.value);
+
+    const Lanes by_a = cell[3] + inside * (of_phi.slope - of_a.slope);
+    const Lanes by_b = cell[4] + inside * (of_phi.slope - of_b.slope);
+    const Lanes by_low = cell[0] * low.upper - inside * low.lower;
+    const Lanes by_high = inside * high.upper - cell[1] * high.lower;
+    const Lanes by_width = inside * (1 - opening) / opening;
+    result.partials = {phi * mu.density * (by_a - by_b) - by_low - by_high, a * by_a + b * by_b,
+                       by_low - by_width, by_high + by_width};
+    return true;
+  }
+
   [[nodiscard]] LINDLEY_INLINE double mean(const Observation& row, Predictors p) const;
   [[nodiscard]] LINDLEY_INLINE double median(const Observation& row, Predictors p) const;
   LINDLEY_INLINE double simulate(const Observation& row, Predictors p, Rng& rng) const;
