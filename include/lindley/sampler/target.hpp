@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "lindley/core/matrix.hpp"
@@ -33,9 +34,9 @@ class Target {
   [[nodiscard]] virtual Index dense_dimension() const { return dimension(); }
 
   // A dispersed starting point. It is asked for again, with a higher `attempt`, until the density is finite.
-  virtual Vector start(Rng& rng, int attempt);
+  LINDLEY_INLINE virtual Vector start(Rng& rng, int attempt);
   // The reason, in the user's terms, that the density is not finite here.
-  virtual std::string explain_failure(const Vector& position);
+  LINDLEY_INLINE virtual std::string explain_failure(const Vector& position);
 
   // A target may learn better coordinates in warm-up. It `observe`s draws; when a window of them ends,
   // `refit` changes its coordinates and moves `position` to the same point in the new ones. The leading
@@ -43,16 +44,20 @@ class Target {
   [[nodiscard]] virtual bool learns() const { return false; }
   virtual void observe(const Vector& /*position*/) {}
   virtual void refit(Vector& /*position*/) {}
-  // All that it has learnt, for checkpoints.
+  // All that it has learnt, for checkpoints: also what it has observed since the last refit.
   [[nodiscard]] virtual std::vector<double> learnt() const { return {}; }
   virtual void restore(std::span<const double> /*learnt*/) {}
 
   // What is kept of a draw: by default the position itself.
   [[nodiscard]] virtual Index recorded_size() const { return dimension(); }
-  virtual void record(const Vector& position, Rng& rng, std::span<double> values);
+  LINDLEY_INLINE virtual void record(const Vector& position, Rng& rng, std::span<double> values);
 };
 
 // Makes a chain's target, which may use this many threads.
 using TargetFactory = std::function<std::unique_ptr<Target>(int threads)>;
 
 }  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/sampler/target.ipp"
+#endif

@@ -1,0 +1,85 @@
+// One transition of the multinomial No-U-Turn sampler (Hoffman and Gelman 2014; Betancourt 2017).
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "lindley/core/lanes.hpp"
+#include "lindley/sampler/metric.hpp"
+#include "lindley/sampler/target.hpp"
+
+namespace lindley {
+
+// The record of one iteration.
+struct Transition {
+  double log_density = 0;
+  double energy = 0;
+  double acceptance = 0;    // the mean over the trajectory
+  double energy_error = 0;  // the largest on the trajectory
+  double step_size = 0;
+  int depth = 0;
+  int leapfrogs = 0;
+  bool divergent = false;
+
+  bool operator==(const Transition&) const = default;
+};
+
+namespace detail {
+
+struct EvaluatedPoint {
+  Vector position{}, gradient{};
+  double log_density = 0;
+};
+
+// Positions are in the target's coordinates and momenta in whitened ones, where the mass is the identity.
+// No vector is copied during a trajectory: buffers change roles instead.
+class Nuts {
+ public:
+  LINDLEY_INLINE void set_metric(const Whitening& whitening);
+  // Replaces `point` with the next draw.
+  LINDLEY_INLINE Transition move(Target& target, EvaluatedPoint& point, double step_size, int max_depth,
+                                 Rng& rng);
+
+ private:
+  // The dense block and the rest are each padded with zeros to whole registers.
+  using Packed = std::vector<Lanes>;
+  // The momenta at the ends of a stretch of trajectory, and the sum of all. A single point has only `first`.
+  struct Stretch {
+    Packed first, last, sum;
+  };
+  struct End {
+    Packed momentum;  // half a step beyond the point
+    int point = 0;
+  };
+  struct Choice {
+    int point = 0;
+    double energy = 0;
+    double weight = 0;  // of all the points that it was chosen from
+  };
+
+  LINDLEY_INLINE double draw_momentum(Rng& rng);
+  LINDLEY_INLINE void drift(const Vector& from, const Packed& momentum, Vector& to) const;
+  LINDLEY_INLINE double kick(const Vector& gradient, double time, Packed& ahead, Packed& midway) const;
+  LINDLEY_INLINE bool leapfrog(Target& target, Packed& momentum, Rng& rng);
+  LINDLEY_INLINE bool grow(Target& target, int depth, Stretch& stretch, Rng& rng);
+  LINDLEY_INLINE static bool join(Stretch& earlier, Stretch& later, int depth);
+
+  Index dense_size_ = 0, dimension_ = 0;
+  Packed factor_rows_, factor_columns_, scales_;  // in the order in which `drift` and `kick` read them
+
+  std::array<EvaluatedPoint, 4> points_;  // enough for two ends and two choices
+  End moving_, resting_;
+  Choice chosen_, candidate_;  // of the trajectory so far, and of the half that is being added
+  Stretch whole_;
+  std::vector<Stretch> halves_;  // one for each depth
+  double step_ = 0;              // negative when moving back in time
+  double initial_energy_ = 0;
+  Transition record_;
+};
+
+}  // namespace detail
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/sampler/nuts.ipp"
+#endif

@@ -1,0 +1,69 @@
+// The sampler's settings.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "lindley/core/config.hpp"
+
+namespace lindley {
+
+struct Run;
+
+// The metric of a target's leading coordinates. `automatic` is dense for up to 150 of them.
+enum class Metric { automatic, diagonal, dense };
+
+struct Progress {
+  Index done = 0;   // iterations of all chains, warm-up included; a retry takes it back
+  Index total = 0;  // grows in pursuit of a target ESS
+  bool warming_up = false;
+  int attempt = 1;
+};
+
+struct SamplerOptions {
+  int chains = 4;
+  std::optional<int> warmup{};  // by default 150 to 300, to suit the target
+  int draws = 1000;             // kept of each chain
+  std::uint64_t seed = 1;
+  int threads = 0;                      // 0 is all cores
+  std::optional<double> adapt_delta{};  // by default 0.8, or more where warm-up comes near to diverging
+  int max_treedepth = 10;
+  std::map<std::string, double> init{};  // for the layer that knows the names, which then clears it
+  double target_ess = 0;
+  Metric metric = Metric::automatic;
+  int retries = 2;                                  // with a smaller step, after a divergence
+  std::function<void(const Progress&)> progress{};  // called from one thread at a time
+  std::stop_token stop{};                           // a request to stop throws Cancelled
+  std::function<void(const Run&)> checkpoint{};     // receives an unfinished run that `resume` takes
+  double checkpoint_seconds = 60;
+};
+
+// The options that have no effect on the draws, and so may change when a run is taken up again.
+struct Supervision {
+  int threads = 0;
+  std::function<void(const Progress&)> progress{};
+  std::stop_token stop{};
+  std::function<void(const Run&)> checkpoint{};
+  double checkpoint_seconds = 60;
+};
+
+LINDLEY_INLINE Supervision supervision_of(const SamplerOptions& options);
+
+// Throws an Error that names the first setting out of range.
+LINDLEY_INLINE void validate(const SamplerOptions& options);
+
+namespace detail {
+
+inline constexpr int most_iterations = 100'000'000;
+inline constexpr int deepest_tree = 20;
+
+}  // namespace detail
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/sampler/options.ipp"
+#endif

@@ -1,0 +1,309 @@
+#pragma once
+
+#include "lindley/sampler/run.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cmath>
+#include <concepts>
+#include <cstring>
+#include <exception>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/threads.hpp"
+#include "lindley/draws/diagnostics.hpp"
+#include "lindley/sampler/chain.hpp"
+
+namespace lindley {
+namespace detail {
+
+// Spreads consecutive blocks of `old_length` to `new_length` each, in place, and blanks what is added.
+template <std::regular Element>
+void spread_blocks(Element* elements, Index blocks, Index old_length, Index new_length) {
+  for (Index block = blocks - 1; block >= 0; --block) {
+    Element* moved = elements + block * new_length;
+    std::memmove(moved, elements + block * old_length, old_length * sizeof(Element));
+    std::fill(moved + old_length, moved + new_length, Element{});
+  }
+}
+
+inline void make_room_for_draws(Run& run, Index columns, Index draws) {
+  constexpr double most_bytes = 64e9;
+  const Index rows = run.chains * draws;
+  if (static_cast<double>(rows) * static_cast<double>(columns * sizeof(double) + sizeof(Transition)) >
+      most_bytes) {
+    throw Error(std::to_string(rows) + " draws of " + std::to_string(columns) +
+                " values need more than the limit of 64 GB; ask for fewer draws");
+  }
+  // As a single row, a matrix grows by reallocation, so the draws are not held twice.
+  run.values.resize(1, run.values.size());
+  run.values.conservativeResize(Eigen::NoChange, rows * columns);
+  run.values.resize(rows, columns);
+  run.statistics.resize(rows);
+  spread_blocks(run.values.data(), run.chains * columns, run.draws, draws);
+  spread_blocks(run.statistics.data(), run.chains, run.draws, draws);
+  run.draws = draws;
+}
+
+// NaN, as from too few draws or a stuck chain, counts as none. Constants are left out.
+inline double least_monitored_ess(const Run& run) {
+  double least = infinity;
+  for (Index column = 0; column < run.monitored; ++column) {
+    const Quantity quantity{.values = run.values.col(column), .chains = run.chains};
+    const double* first = quantity.values.data();
+    const auto is_first = [first](double value) { return value == *first; };
+    if (run.draws > 1 && std::all_of(first, first + run.values.rows(), is_first)) continue;
+    for (const double ess : {ess_bulk(quantity), ess_tail(quantity)})
+      least = std::min(least, ess > 0 ? ess : 0);
+  }
+  return least;
+}
+
+// Chains advance together in rounds, and all decisions are taken between rounds, so timing affects none.
+// Within a round, each thread takes short turns at whichever chain is furthest behind.
+class ChainRunner {
+ public:
+  ChainRunner(Run run, Supervision supervision)
+      : run_(std::move(run)),
+        supervision_(std::move(supervision)),
+        threads_(thread_count(supervision_.threads)),
+        team_(std::min(threads_, run_.chains)),
+        lanes_(run_.chains),
+        buffers_(team_.size()) {}
+
+  Run start(const TargetFactory& factory, const SamplerOptions& options, Index monitored) {
+    open_chains(factory, [&](std::unique_ptr<Target> target, int number) {
+      return Chain(std::move(target), options, number);
+    });
+    const Chain& first = *lanes_[0].chain;
+    const Index columns = first.target().recorded_size();
+    if (monitored < all_recorded || monitored > columns)
+      throw Error("more values are monitored than recorded");
+    run_.warmup = first.warmup();
+    run_.monitored = monitored == all_recorded ? columns : monitored;
+    constexpr Index values_in_2_gb = 250'000'000;
+    run_.draws_limit = std::min(std::max<Index>(20'000, Index{10} * options.draws),
+                                values_in_2_gb / (run_.chains * (columns + 8)));
+    make_room_for_draws(run_, columns, options.draws);
+    return finish();
+  }
+
+  Run resume(const TargetFactory& factory) {
+    open_chains(factory, [&](std::unique_ptr<Target> target, int number) {
+      StateArchive::require(target && target->recorded_size() == run_.values.cols());
+      return Chain::restore(std::move(target), run_.states[number]);
+    });
+    for (Lane& lane : lanes_) {
+      StateArchive::require(lane.chain->warmup() == run_.warmup &&
+                            lane.chain->iteration() == lanes_[0].chain->iteration());
+      lane.done = std::min(lane.chain->iteration(), run_.warmup) + run_.attempts.back().draws;
+    }
+    return finish();
+  }
+
+ private:
+  static constexpr Index round_length = 100;
+  static constexpr Index turn_length = 10;
+
+  struct alignas(64) Lane {
+    std::optional<Chain> chain;
+    Index done = 0;  // iterations of warm-up and of this attempt
+    bool taken = false;
+  };
+
+  void open_chains(const TargetFactory& factory,
+                   const std::function<Chain(std::unique_ptr<Target>, int)>& open) {
+    // Chains are opened in any order, but the failure that is reported is that of the first.
+    std::vector<std::exception_ptr> failures(lanes_.size());
+    team_.run(run_.chains, [&](Index number, int) {
+      try {
+        check_for_stop();
+        std::unique_lock guard(lock_);
+        if (std::any_of(failures.begin(), failures.begin() + number, [](const auto& e) { return !!e; }))
+          return;
+        std::unique_ptr<Target> target = factory(std::max(1, threads_ / run_.chains));
+        guard.unlock();
+        lanes_[number].chain = open(std::move(target), static_cast<int>(number));
+      } catch (...) {
+        const std::lock_guard guard(lock_);
+        failures[number] = std::current_exception();
+      }
+    });
+    for (const std::exception_ptr& failure : failures) {
+      if (failure) std::rethrow_exception(failure);
+    }
+  }
+
+  Run finish() {
+    auto last_checkpoint = std::chrono::steady_clock::now();
+    while (has_work()) {
+      const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - last_checkpoint;
+      if (supervision_.checkpoint && waited.count() >= supervision_.checkpoint_seconds) {
+        save_chains();
+        supervision_.checkpoint(run_);
+        last_checkpoint = std::chrono::steady_clock::now();
+      }
+      run_round();
+      retry_if_lost();
+    }
+    save_chains();
+    return std::move(run_);
+  }
+
+  // Makes room for more draws if the ESS falls short.
+  bool has_work() {
+    if (run_.attempts.back().draws < run_.draws) return true;
+    if (run_.target_ess == 0) return false;
+    run_.least_ess = least_monitored_ess(run_);
+    if (run_.least_ess >= run_.target_ess || run_.draws >= run_.draws_limit) return false;
+    const double growth = std::min(1.1 * run_.target_ess / run_.least_ess, 4.0);
+    const auto draws = static_cast<Index>(std::ceil(growth * static_cast<double>(run_.draws)));
+    make_room_for_draws(run_, run_.values.cols(), std::min(draws, run_.draws_limit));
+    return true;
+  }
+
+  void run_round() {
+    Attempt& attempt = run_.attempts.back();
+    const Index done = lanes_[0].done;
+    const Index kept = done < run_.warmup ? 0 : std::min(attempt.draws + round_length, run_.draws);
+    const Index goal = kept == 0 ? std::min(done + round_length, run_.warmup) : run_.warmup + kept;
+    team_.run(team_.size(), [&](Index, int member) { take_turns(goal, buffers_[member]); });
+
+    attempt.step_size = 0;
+    for (Index number = 0; number < run_.chains; ++number) {
+      attempt.step_size += lanes_[number].chain->step_size() / run_.chains;
+      for (Index draw = attempt.draws; draw < kept; ++draw) {
+        attempt.divergences += run_.statistics[number * run_.draws + draw].divergent ? 1 : 0;
+      }
+    }
+    attempt.draws = kept;
+  }
+
+  void retry_if_lost() {
+    if (run_.divergences() == 0 || std::ssize(run_.attempts) > run_.retries) return;
+    const double factor = run_.attempts.size() == 1 ? 0.6 : 0.5;
+    for (Lane& lane : lanes_) {
+      lane.chain->scale_step_size(factor);
+      lane.done = run_.warmup;
+    }
+    run_.attempts.emplace_back();
+  }
+
+  void take_turns(Index goal, Matrix& buffer) {
+    try {
+      std::unique_lock guard(lock_);
+      while (Lane* lane = furthest_behind(goal)) {
+        const Index count = std::min(turn_length, goal - lane->done);
+        lane->taken = true;
+        guard.unlock();
+        advance(*lane, count, buffer);
+        guard.lock();
+        lane->taken = false;
+        lane->done += count;
+        report_progress(goal);
+      }
+    } catch (...) {
+      failed_ = true;
+      throw;
+    }
+  }
+
+  Lane* furthest_behind(Index goal) {
+    Lane* furthest = nullptr;
+    for (Lane& lane : lanes_) {
+      if (!lane.taken && lane.done < (furthest != nullptr ? furthest->done : goal)) furthest = &lane;
+    }
+    return failed_ ? nullptr : furthest;
+  }
+
+  // A turn's draws are gathered first, since the values of one draw lie far apart in the result.
+  void advance(Lane& lane, Index count, Matrix& buffer) {
+    const bool keeps = lane.done >= run_.warmup;
+    const Index row = (&lane - lanes_.data()) * run_.draws + lane.done - run_.warmup;
+    const Index columns = run_.values.cols();
+    buffer.resize(columns, turn_length);
+    for (Index draw = 0; draw < count; ++draw) {
+      check_for_stop();
+      const Transition transition = lane.chain->step();
+      if (!keeps) continue;
+      run_.statistics[row + draw] = transition;
+      lane.chain->record({buffer.data() + draw * columns, static_cast<std::size_t>(columns)});
+    }
+    for (Index column = 0; keeps && column < columns; ++column) {
+      for (Index draw = 0; draw < count; ++draw) run_.values(row + draw, column) = buffer(column, draw);
+    }
+  }
+
+  void check_for_stop() const {
+    if (supervision_.stop.stop_requested()) throw Cancelled();
+  }
+
+  void report_progress(Index goal) const {
+    if (!supervision_.progress) return;
+    Progress progress{.total = run_.chains * (run_.warmup + run_.draws),
+                      .warming_up = goal <= run_.warmup,
+                      .attempt = static_cast<int>(run_.attempts.size())};
+    for (const Lane& lane : lanes_) progress.done += lane.done;
+    supervision_.progress(progress);
+  }
+
+  void save_chains() {
+    run_.states.clear();
+    run_.warmup_gradients = run_.sampling_gradients = 0;
+    for (const Lane& lane : lanes_) {
+      run_.states.push_back(lane.chain->save());
+      run_.warmup_gradients += lane.chain->warmup_gradients();
+      run_.sampling_gradients += lane.chain->sampling_gradients();
+    }
+  }
+
+  Run run_;
+  Supervision supervision_;
+  int threads_;
+  Team team_;
+  std::vector<Lane> lanes_;
+  std::vector<Matrix> buffers_;  // one for each thread
+  std::mutex lock_;
+  std::atomic<bool> failed_{false};
+};
+
+inline void check_resumable(const Run& run, const Supervision& supervision) {
+  validate(
+      SamplerOptions{.threads = supervision.threads, .checkpoint_seconds = supervision.checkpoint_seconds});
+  StateArchive::require(run.chains > 0 && std::ssize(run.states) == run.chains && run.draws > 0 &&
+                        run.values.rows() == run.chains * run.draws &&
+                        std::ssize(run.statistics) == run.values.rows() && !run.attempts.empty() &&
+                        run.attempts.back().draws >= 0 && run.attempts.back().draws <= run.draws &&
+                        run.monitored <= run.values.cols());
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Run run_chains(const TargetFactory& factory, const SamplerOptions& options, Index monitored) {
+  validate(options);
+  Run run{.chains = options.chains,
+          .attempts = {Attempt{}},
+          .retries = options.retries,
+          .target_ess = options.target_ess};
+  return detail::ChainRunner(std::move(run), supervision_of(options)).start(factory, options, monitored);
+}
+
+LINDLEY_INLINE Run resume(Run run, const TargetFactory& factory, const Supervision& supervision) {
+  detail::check_resumable(run, supervision);
+  return detail::ChainRunner(std::move(run), supervision).resume(factory);
+}
+
+LINDLEY_INLINE Run extend(Run run, const TargetFactory& factory, int more_draws,
+                          const Supervision& supervision) {
+  validate(SamplerOptions{.draws = more_draws});
+  detail::check_resumable(run, supervision);
+  detail::make_room_for_draws(run, run.values.cols(), run.draws + more_draws);
+  return resume(std::move(run), factory, supervision);
+}
+
+}  // namespace lindley

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "lindley/sampler/warmup.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lindley::detail {
+
+inline constexpr Index shortest_warmup_window = 5;
+
+LINDLEY_INLINE Index default_warmup(const Target& target) {
+  return target.learns() ? 300 : std::clamp<Index>(100 + 2 * target.dimension(), 150, 300);
+}
+
+LINDLEY_INLINE WarmupPlan::WarmupPlan(Index iterations, bool learns)
+    : iterations_(iterations),
+      last_window_(iterations - std::min(iterations / 3, 35 + iterations / 20)),
+      last_doubling_(learns ? last_window_ - iterations / 4 : last_window_),
+      learns_(learns) {
+  if (last_doubling_ < shortest_warmup_window) last_window_ = last_doubling_ = 0;
+}
+
+LINDLEY_INLINE bool WarmupPlan::ends_window(Index done) const {
+  for (Index end = last_doubling_; end >= shortest_warmup_window; end /= 2) {
+    if (end == done) return true;
+  }
+  return done == last_window_;
+}
+
+LINDLEY_INLINE int WarmupPlan::depth_limit(Index done, int max_depth) const {
+  if (done > iterations_ / 4) return max_depth;
+  return std::min(max_depth, is_early(done) ? 5 : 7);
+}
+
+LINDLEY_INLINE double StepSizeTuner::step_size() const {
+  return std::clamp(ceiling, 0.4 * balanced, balanced);
+}
+
+LINDLEY_INLINE void StepSizeTuner::update(const Transition& transition) {
+  // Rejections grow about as this power of the step, which gives Newton's step towards the aim. Only a
+  // change of sign counts as evidence (Kesten 1958), so a poor first value is soon left behind.
+  constexpr double power = 2.5;
+  const double rejection = (1 - transition.acceptance) * std::pow(balanced / step_size(), power);
+  const double miss = 1 - rejection / (1 - aim);
+  if (miss * last_miss < 0) evidence += 2;
+  last_miss = miss;
+  balanced *= std::exp(std::max(miss / (power * (evidence + 1)), -1.0));
+  balanced = std::clamp(balanced, 1e-100, 1e3);
+}
+
+LINDLEY_INLINE void StepSizeTuner::beware(const Transition& transition) {
+  // Divergences too rare for a short warm-up to see come with many more errors of this size, which a
+  // normal target all but never has.
+  constexpr double alarming_error = 10;
+  if (wary && transition.energy_error > alarming_error) ceiling = 0.7 * step_size();
+}
+
+}  // namespace lindley::detail
