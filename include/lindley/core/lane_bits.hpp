@@ -90,7 +90,7 @@ LINDLEY_HOT Lanes times_power_of_two(Lanes x, Lanes k) {
 #else
   constexpr double biased = integer_rounder + 1023;
   const Lanes half = multiply_add(k, 0.5, biased);
-  const Lanes rest = k + 2 * biased - half;
+  const Lanes rest = (k - (half - biased)) + biased;
   return x * from_bits(bits_of(half) << 52) * from_bits(bits_of(rest) << 52);
 #endif
 }
