@@ -1,0 +1,264 @@
+#pragma once
+
+#include "lindley/data/column.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+
+namespace lindley {
+namespace detail {
+
+// Keeps the levels at these positions, in this order. No row may have any other.
+inline Factor with_level_order(Factor factor, std::span<const std::size_t> order) {
+  std::vector<int> moved(factor.levels.size());
+  std::vector<std::string> levels;
+  for (const std::size_t old : order) {
+    moved[old] = static_cast<int>(levels.size());
+    levels.push_back(std::move(factor.levels[old]));
+  }
+  for (int& code : factor.codes) {
+    if (code != Factor::missing) code = moved[static_cast<std::size_t>(code)];
+  }
+  return {.levels = std::move(levels), .codes = std::move(factor.codes)};
+}
+
+LINDLEY_INLINE Factor with_sorted_levels(Factor factor) {
+  std::vector<std::pair<double, std::string>> keys;
+  keys.reserve(factor.levels.size());
+  for (const std::string& level : factor.levels) {
+    const double value = parse_number(level).value_or(infinity);
+    keys.emplace_back(std::isnan(value) ? infinity : value, lower_case(level));
+  }
+  std::vector<std::size_t> order(keys.size());
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  // On a tie the lower-case label comes first, as in R.
+  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+    return keys[a] != keys[b] ? keys[a] < keys[b] : factor.levels[b] < factor.levels[a];
+  });
+  return with_level_order(std::move(factor), order);
+}
+
+inline Factor without_unused_levels(Factor factor) {
+  std::vector<char> used(factor.levels.size());
+  for (const int code : factor.codes) {
+    if (code != Factor::missing) used[static_cast<std::size_t>(code)] = 1;
+  }
+  std::vector<std::size_t> kept;
+  for (std::size_t level = 0; level < used.size(); ++level) {
+    if (used[level] != 0) kept.push_back(level);
+  }
+  return with_level_order(std::move(factor), kept);
+}
+
+LINDLEY_INLINE Factor factor_of_labels(std::span<const std::string_view> labels) {
+  Factor factor;
+  std::unordered_map<std::string_view, int> known{{"", Factor::missing}};
+  factor.codes.reserve(labels.size());
+  for (const std::string_view label : labels) {
+    const auto [found, added] = known.try_emplace(label, static_cast<int>(factor.levels.size()));
+    if (added) factor.levels.emplace_back(label);
+    factor.codes.push_back(found->second);
+  }
+  return with_sorted_levels(std::move(factor));
+}
+
+inline std::string cell_number_text(double value, ColumnCells::Type type) {
+  if (type == ColumnCells::Type::logical) return value != 0 ? "TRUE" : "FALSE";
+  if (std::isinf(value)) return value > 0 ? "Inf" : "-Inf";
+  return exact_text(value + 0.0);  // the sum turns -0 into 0
+}
+
+inline Factor factor_of_numbers(const ColumnCells& cells) {
+  Factor factor = cells.labels;
+  factor.codes.resize(cells.numbers.size(), Factor::missing);
+  std::unordered_map<std::string, int> by_text;
+  for (const std::string& level : factor.levels) by_text.emplace(level, static_cast<int>(by_text.size()));
+  std::unordered_map<double, int> by_value;
+  for (std::size_t row = 0; row < cells.numbers.size(); ++row) {
+    const double value = cells.numbers[row];
+    if (factor.codes[row] != Factor::missing || std::isnan(value)) continue;
+    const auto [found, is_new] = by_value.try_emplace(value);
+    if (is_new) {
+      const auto [level, added] =
+          by_text.try_emplace(cell_number_text(value, cells.type), static_cast<int>(factor.levels.size()));
+      if (added) factor.levels.push_back(level->first);
+      found->second = level->second;
+    }
+    factor.codes[row] = found->second;
+  }
+  return with_sorted_levels(without_unused_levels(std::move(factor)));
+}
+
+inline void check_column_cells(const std::string& name, const ColumnCells& cells) {
+  const auto refuse = [&name](const std::string& problem) {
+    throw Error("column " + in_quotes(name) + ": " + problem);
+  };
+  const auto& [levels, codes] = cells.labels;
+  const bool sizes_agree = cells.type == ColumnCells::Type::label
+                               ? cells.numbers.empty()
+                               : codes.empty() || codes.size() == cells.numbers.size();
+  if (!sizes_agree) refuse("its numbers and its labels don't match");
+  std::unordered_set<std::string_view> seen;
+  for (const std::string& level : levels) {
+    if (!seen.insert(level).second) refuse("the level " + in_quotes(level) + " is given twice");
+  }
+  for (const int code : codes) {
+    if (code < Factor::missing || code >= std::ssize(levels)) {
+      refuse("the code " + std::to_string(code) + " is outside its " + counted(std::ssize(levels), "level"));
+    }
+  }
+  if (cells.type != ColumnCells::Type::logical) return;
+  for (const double flag : cells.numbers) {
+    if (flag != 0 && flag != 1 && !std::isnan(flag)) refuse(exact_text(flag) + " is no logical value");
+  }
+}
+
+LINDLEY_INLINE void check_rows_exist(std::span<const Index> rows, Index size) {
+  for (const Index row : rows) {
+    if (row < 0 || row >= size)
+      throw Error("there is no row " + std::to_string(row) + " (counted from 0) among " +
+                  counted(size, "row"));
+  }
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE std::string RowOrigin::place(Index row) const {
+  const auto at = static_cast<std::size_t>(row);
+  const std::string number = std::to_string(at < lines.size() ? lines[at] : row + 1);
+  if (files.empty()) return "row " + number;
+  return files[at < file.size() ? static_cast<std::size_t>(file[at]) : 0] + ", line " + number;
+}
+
+LINDLEY_INLINE Column::Column(std::string name, std::vector<double> numbers)
+    : Column(std::move(name), ColumnCells{.numbers = std::move(numbers)}) {}
+
+LINDLEY_INLINE Column::Column(std::string name, const std::vector<std::string>& labels)
+    : Column(std::move(name), detail::cells_of_range(labels)) {}
+
+LINDLEY_INLINE Column::Column(std::string name, Factor factor)
+    : Column(std::move(name),
+             ColumnCells{.type = ColumnCells::Type::label, .labels = std::move(factor), .declared = true}) {}
+
+LINDLEY_INLINE Column::Column(std::string name, ColumnCells cells) : name_(std::move(name)) {
+  detail::check_column_cells(name_, cells);
+  const auto& codes = cells.labels.codes;
+  for (std::size_t row = 0; row < std::min(codes.size(), cells.numbers.size()) && first_unreadable_ < 0;
+       ++row) {
+    if (codes[row] != Factor::missing && std::isnan(cells.numbers[row]))
+      first_unreadable_ = static_cast<Index>(row);
+  }
+  cells_ = std::make_shared<const ColumnCells>(std::move(cells));
+}
+
+LINDLEY_INLINE Index Column::size() const {
+  return std::max(std::ssize(cells_->numbers), std::ssize(cells_->labels.codes));
+}
+
+LINDLEY_INLINE bool Column::is_missing(Index row) const {
+  const auto at = static_cast<std::size_t>(row);
+  return (cells_->numbers.empty() || std::isnan(cells_->numbers[at])) &&
+         (cells_->labels.codes.empty() || cells_->labels.codes[at] == Factor::missing);
+}
+
+LINDLEY_INLINE std::string Column::text(Index row) const {
+  detail::check_rows_exist({&row, 1}, size());
+  if (is_missing(row)) return "";
+  const auto at = static_cast<std::size_t>(row);
+  const auto& [levels, codes] = cells_->labels;
+  if (!codes.empty() && codes[at] != Factor::missing) return levels[static_cast<std::size_t>(codes[at])];
+  return detail::cell_number_text(cells_->numbers[at], cells_->type);
+}
+
+LINDLEY_INLINE std::string Column::place(Index row) const {
+  return (origin_ ? origin_->place(row) : RowOrigin{}.place(row)) + ", column " + detail::in_quotes(name_);
+}
+
+LINDLEY_INLINE void Column::check_readable() const {
+  if (first_unreadable_ < 0) return;
+  const std::string cell = text(first_unreadable_);
+  const std::string start = place(first_unreadable_) + ": " + detail::in_quotes(cell);
+  if (is_numeric() && cell.find_first_not_of("+-0123456789.,") == std::string::npos &&
+      cell.find_first_of(".,") != std::string::npos &&
+      cell.find_first_of("0123456789") != std::string::npos) {
+    throw Error(
+        start +
+        R"( leaves the decimal mark in doubt; correct it, or set the option "decimal" to "." or ",")");
+  }
+  throw Error(start + (is_logical() ? " is not TRUE or FALSE" : " is not a number") +
+              R"(; correct it, list it in the option "missing", or list the column in the option "labels")");
+}
+
+LINDLEY_INLINE void Column::check_case() const {
+  if (!cells_->check_case) return;
+  const Factor& factor = cells_->labels;
+  std::unordered_map<std::string, Index> first_rows;
+  std::vector<char> seen(factor.levels.size());
+  for (Index row = 0; row < size(); ++row) {
+    const int code = factor.codes[static_cast<std::size_t>(row)];
+    if (code == Factor::missing || std::exchange(seen[static_cast<std::size_t>(code)], 1) != 0) continue;
+    const auto [first, added] = first_rows.try_emplace(detail::lower_case(text(row)), row);
+    if (added) continue;
+    throw Error(
+        place(row) + ": " + detail::in_quotes(text(row)) + " and " + detail::in_quotes(text(first->second)) +
+        R"( differ only in case; list the column in the option "ignore_case" to merge them, or in "labels" to keep them apart)");
+  }
+}
+
+LINDLEY_INLINE std::span<const double> Column::numbers() const {
+  check_readable();
+  if (cells_->type != ColumnCells::Type::label || size() == 0) return cells_->numbers;
+  for (Index row = 0; row < size(); ++row) {
+    if (is_missing(row) || detail::parse_number(text(row))) continue;
+    throw Error(place(row) + ": " + detail::in_quotes(text(row)) + " is not a number");
+  }
+  throw Error("column " + detail::in_quotes(name_) +
+              " holds labels, where numbers are needed; as.numeric() reads them as numbers");
+}
+
+LINDLEY_INLINE Factor Column::factor() const {
+  check_readable();
+  if (is_numeric()) return detail::factor_of_numbers(*cells_);
+  if (is_logical()) {
+    Factor flags{.levels = {"FALSE", "TRUE"}};
+    for (const double flag : cells_->numbers)
+      flags.codes.push_back(std::isnan(flag) ? Factor::missing : static_cast<int>(flag));
+    return flags;
+  }
+  check_case();
+  return cells_->declared ? cells_->labels : detail::without_unused_levels(cells_->labels);
+}
+
+LINDLEY_INLINE Column Column::renamed(std::string name) const {
+  Column result = *this;
+  result.name_ = std::move(name);
+  return result;
+}
+
+LINDLEY_INLINE Column Column::as_labels() const {
+  const bool labelled = cells_->type == ColumnCells::Type::label;
+  Column result(name_, ColumnCells{.type = ColumnCells::Type::label,
+                                   .labels = labelled ? cells_->labels : detail::factor_of_numbers(*cells_),
+                                   .declared = cells_->declared});
+  result.origin_ = origin_;
+  return result;
+}
+
+LINDLEY_INLINE Column Column::take(std::span<const Index> rows) const {
+  detail::check_rows_exist(rows, size());
+  return {name_, ColumnCells{.type = cells_->type,
+                             .numbers = detail::values_at_rows(cells_->numbers, rows),
+                             .labels = {.levels = cells_->labels.levels,
+                                        .codes = detail::values_at_rows(cells_->labels.codes, rows)},
+                             .declared = cells_->declared,
+                             .check_case = cells_->check_case}};
+}
+
+}  // namespace lindley

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "lindley/data/describe.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "lindley/data/transform.hpp"
+#include "lindley/expression/functions.hpp"
+
+namespace lindley {
+
+LINDLEY_INLINE Descriptives describe(const Table& table, std::string_view value,
+                                     const std::vector<std::string>& by) {
+  const Column column = table.has(value) ? table[value] : evaluate(table, parse_expression(value));
+  const auto numbers = column.numbers();
+  std::vector<Factor> factors;
+  factors.reserve(by.size());
+  for (const std::string& name : by) factors.push_back(table[name].factor());
+
+  // As an unsigned number, the code of a missing label sorts last.
+  std::map<std::vector<std::size_t>, std::vector<double>> cells;
+  std::vector<std::size_t> codes(by.size());
+  for (std::size_t row = 0; row < numbers.size(); ++row) {
+    for (std::size_t j = 0; j < by.size(); ++j) codes[j] = static_cast<std::size_t>(factors[j].codes[row]);
+    cells[codes].push_back(numbers[row]);
+  }
+
+  Descriptives result{.value = std::string(value), .by = by};
+  for (const auto& [cell, values] : cells) {
+    const Index missing = std::count_if(values.begin(), values.end(), [](double x) { return std::isnan(x); });
+    Descriptives::Group group{.n = std::ssize(values) - missing,
+                              .missing = missing,
+                              .mean = detail::aggregate_present("mean", values),
+                              .sd = detail::aggregate_present("sd", values),
+                              .median = detail::aggregate_present("median", values),
+                              .min = detail::aggregate_present("min", values),
+                              .max = detail::aggregate_present("max", values)};
+    for (std::size_t j = 0; j < by.size(); ++j) {
+      group.labels.push_back(cell[j] < factors[j].levels.size() ? factors[j].levels[cell[j]] : "");
+    }
+    result.groups.push_back(std::move(group));
+  }
+  return result;
+}
+
+LINDLEY_INLINE Sheet tabulate(const Descriptives& descriptives) {
+  const std::vector<SheetColumn> statistics{{"n", "n", Style::whole},
+                                            {"missing", "Missing", Style::whole},
+                                            {"mean", "Mean"},
+                                            {"sd", "SD"},
+                                            {"median", "Median"},
+                                            {"min", "Min"},
+                                            {"max", "Max"}};
+  Sheet sheet{.key = "descriptives", .title = descriptives.value};
+  for (const std::string& name : descriptives.by) {
+    const bool taken = std::any_of(statistics.begin(), statistics.end(),
+                                   [&name](const SheetColumn& column) { return column.key == name; });
+    sheet.columns.push_back({taken ? "by_" + name : name, name});
+  }
+  sheet.columns.insert(sheet.columns.end(), statistics.begin(), statistics.end());
+  for (const Descriptives::Group& group : descriptives.groups) {
+    auto& row = sheet.rows.emplace_back(group.labels.begin(), group.labels.end());
+    row.insert(row.end(), {group.n, group.missing, group.mean, group.sd, group.median, group.min, group.max});
+  }
+  return sheet;
+}
+
+}  // namespace lindley
