@@ -67,6 +67,9 @@ LINDLEY_INLINE void merge_warnings(std::vector<std::string>& into, std::span<con
 // An Error unless the two have the same numbers of draws and chains.
 LINDLEY_INLINE void require_same_draws(const Quantity& a, const Quantity& b);
 
+// An Error that names the quantity and counts its draws that are NaN or infinite, if it has any.
+LINDLEY_INLINE void require_finite_draws(const Quantity& x);
+
 }  // namespace detail
 }  // namespace lindley
 
