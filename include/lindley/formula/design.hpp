@@ -1,11 +1,10 @@
 // What a model's formulas make of a table: its coefficients, its group effects and their columns.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lindley/core/matrix.hpp"
@@ -13,93 +12,9 @@
 #include "lindley/data/table.hpp"
 #include "lindley/expression/expression.hpp"
 #include "lindley/family/family.hpp"
-#include "lindley/formula/contrasts.hpp"
+#include "lindley/formula/design_parts.hpp"
 
 namespace lindley {
-
-// A parameter with a linear formula: mu, sigma, or one of a curve.
-struct Predictor {
-  std::string name{};
-  std::string prefix{};    // in the names of its parameters: "" for mu, otherwise "alpha_"
-  bool nonlinear = false;  // a parameter of a curve, whose intercept is of class b and not centred
-  bool centred = false;    // its first coefficient is an intercept whose prior applies at the columns' means
-};
-
-// One column of one predictor: a coefficient, or an effect that varies by group.
-struct DesignColumn {
-  int predictor = 0;
-  std::string name{};  // "Intercept", "conditionB:age"
-  std::string term{};  // "1", "condition:age"
-  double mean = 0;
-  // The root mean square of what the predictor's other columns leave unexplained: the SD of a covariate
-  // that is unrelated to the rest. Default priors are scaled by it.
-  double spread = 1;
-  bool baseline = false;  // an intercept, or one of the indicators that replace it in `0 + condition`
-};
-
-// A grouping factor with all its effects, whichever terms and predictors they come from.
-struct Grouping {
-  // Neighbouring effects that share a correlation matrix. An uncorrelated effect is a block of one.
-  struct Block {
-    int first = 0;
-    int size = 1;
-  };
-
-  std::string name{};
-  std::vector<std::string> levels{};
-  std::vector<DesignColumn> effects{};
-  std::vector<Block> blocks{};
-};
-
-// The numbers of some rows. A predictor is its offset, plus its coefficients' columns of `x` times their
-// values, plus for each grouping its effects' columns of `z` times the values of the row's level.
-struct DesignRows {
-  struct Group {
-    Matrix z{};
-    std::vector<int> level{};  // past the grouping's levels for one of `new_levels`
-    std::vector<std::string> new_levels{};
-  };
-
-  Index size = 0;
-  Matrix x{};  // never centred
-  std::vector<Group> groups{};
-  std::vector<Vector> offsets{};  // for each predictor; empty where it has none
-  Matrix covariates{};            // the data in a curve's expression
-  Vector response{};              // empty for new rows that have none
-  Vector trials{};                // empty without `trials()`
-  Vector stimulus{};              // empty unless the family has one
-};
-
-// The rows as a likelihood takes them. A response that they lack is NaN.
-LINDLEY_INLINE std::vector<Observation> observations(const DesignRows& rows);
-
-// A column of the data that a prediction may need.
-struct DataVariable {
-  // A column with several uses has the first of these that applies.
-  enum class Role { factor, numeric, grouping, trials };
-
-  std::string name{};
-  Role role = Role::numeric;
-  std::vector<std::string> levels{};  // of a factor or a grouping variable: those that have rows
-};
-
-// Rows left out because they lack a value that the model uses.
-struct DroppedRows {
-  Index total = 0;
-  std::map<std::string, Index> by_column{};
-};
-
-struct DesignOptions {
-  bool nonlinear = false;
-  std::map<std::string, ContrastCoding> contrasts{};  // by factor; the others have treatment contrasts
-};
-
-struct NewRowsOptions {
-  bool allow_new_levels = false;       // of groupings
-  std::vector<std::string> ignored{};  // groupings whose `z` is zero, and which need no columns
-  std::vector<std::string> unseen{};   // groupings that put all rows in one new level, and need no labels
-  bool read_response = true;           // if the table has it; NaN where it is missing
-};
 
 namespace detail {
 struct DesignPlan;
@@ -119,8 +34,9 @@ class Design {
   [[nodiscard]] LINDLEY_INLINE const std::vector<std::string>& formulas() const;
   [[nodiscard]] LINDLEY_INLINE const DesignOptions& options() const;
 
-  // The family's parameters that have formulas, in its order, then those of a nonlinear curve.
+  // First mu or the parameters of a nonlinear curve, then the family's others that have formulas.
   [[nodiscard]] LINDLEY_INLINE const std::vector<Predictor>& predictors() const;
+  [[nodiscard]] LINDLEY_INLINE std::optional<std::size_t> predictor_of(std::string_view parameter) const;
   [[nodiscard]] LINDLEY_INLINE const std::vector<DesignColumn>& coefficients() const;  // by predictor
   [[nodiscard]] LINDLEY_INLINE const std::vector<Grouping>& groupings() const;
 
@@ -131,6 +47,7 @@ class Design {
   [[nodiscard]] LINDLEY_INLINE const std::string& response_name() const;  // "rt", "log(rt)"
   // Empty for numbers. Otherwise the labels of 0 and 1, or of the categories from 1 up.
   [[nodiscard]] LINDLEY_INLINE const std::vector<std::string>& response_labels() const;
+  [[nodiscard]] LINDLEY_INLINE bool is_ordinal() const;  // cutpoints then take the place of mu's intercept
   [[nodiscard]] LINDLEY_INLINE const std::vector<DataVariable>& variables() const;
 
   [[nodiscard]] const Table& data() const { return data_; }  // the rows and columns used
@@ -167,6 +84,9 @@ class Design {
   DroppedRows dropped_;
   std::vector<Problem> problems_;
 };
+
+// The rows as a likelihood takes them. A response that they lack is NaN.
+LINDLEY_INLINE std::vector<Observation> observations(const DesignRows& rows);
 
 }  // namespace lindley
 

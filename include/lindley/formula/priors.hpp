@@ -29,6 +29,7 @@ struct Priors {
   struct Scalar {
     int parameter = 0;    // in Likelihood::parameters()
     ScalarPrior prior{};  // on the natural scale, and not truncated at the parameter's `limit`
+    bool is_cutpoint = false;
   };
 
   std::vector<ScalarPrior> coefficients{};  // as Design::coefficients()

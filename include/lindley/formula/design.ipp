@@ -1,0 +1,234 @@
+#pragma once
+
+#include "lindley/formula/design.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/data/transform.hpp"
+#include "lindley/formula/design_plan.hpp"
+#include "lindley/formula/design_problems.hpp"
+#include "lindley/formula/design_rows.hpp"
+#include "lindley/formula/used_columns.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline std::vector<std::string> data_variable_names(std::span<const DataVariable> variables) {
+  std::vector<std::string> names;
+  for (const DataVariable& variable : variables) names.push_back(variable.name);
+  return names;
+}
+
+inline void add_response_columns(const Expression& response, const Table& table,
+                                 std::vector<std::string>& names) {
+  const Expression source = response_source(response, variable_name(response), table);
+  for (const std::string& name : columns_in(table, source)) {
+    const std::string& spelt = table[name].name();
+    if (std::find(names.begin(), names.end(), spelt) == names.end()) {
+      names.push_back(spelt);
+    } else if (source.kind == Expression::Kind::name) {
+      throw Error("the response " + in_quotes(name) + " cannot also be a predictor");
+    }
+  }
+}
+
+inline void plan_data_variables(UsedColumns used, const Table& table, DesignPlan& plan) {
+  for (DataVariable& variable : used.variables) {
+    if (variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::grouping) {
+      variable.levels = with_used_levels(table[variable.name].factor()).levels;
+    }
+  }
+  plan.data_variables = std::move(used.variables);
+  plan.numeric_columns = std::move(used.numeric);
+}
+
+inline void check_names_differ(const Design& design) {
+  std::map<std::string, const DesignColumn*> owners;
+  const auto origin = [&](const DesignColumn& column) {
+    return "the term " + column.term + " of " +
+           design.predictors()[static_cast<std::size_t>(column.predictor)].name;
+  };
+  const auto claim = [&](const std::string& name, const DesignColumn& column,
+                         const std::string& if_repeated) {
+    const auto [entry, is_new] = owners.try_emplace(name, &column);
+    if (is_new) return;
+    if (origin(*entry->second) == origin(column))
+      throw Error(name + " comes twice from " + origin(column) + if_repeated);
+    throw Error(name + " would name a column of both " + origin(*entry->second) + " and " + origin(column) +
+                "; rename a column or a level");
+  };
+  Index i = 0;
+  for (const DesignColumn& column : design.coefficients()) {
+    claim(design.coefficient_name(i++), column, "; rename a level or a column of its contrasts");
+  }
+  Index g = 0;
+  for (const Grouping& grouping : design.groupings()) {
+    Index e = 0;
+    for (const DesignColumn& effect : grouping.effects) {
+      claim(design.sd_name(g, e++), effect,
+            "; an effect can be in one group term only, and (x | g) includes the intercept unless it is (0 + "
+            "x | g)");
+    }
+    ++g;
+  }
+}
+
+inline const DesignColumn& effect_at(const DesignPlan& plan, Index grouping, Index effect) {
+  return plan.groupings.at(static_cast<std::size_t>(grouping)).effects.at(static_cast<std::size_t>(effect));
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Design::Design(std::vector<std::string> formulas, const Table& table, const AnyFamily& family,
+                              DesignOptions options)
+    : Design(std::move(formulas), table, family, std::move(options), true) {}
+
+LINDLEY_INLINE Design Design::planned(std::vector<std::string> formulas, const Table& table,
+                                      const AnyFamily& family, DesignOptions options) {
+  return {std::move(formulas), table, family, std::move(options), false};
+}
+
+LINDLEY_INLINE Design::Design(std::vector<std::string> formulas, const Table& table, const AnyFamily& family,
+                              DesignOptions options, bool has_response) {
+  const detail::ModelFormula formula = detail::model_formula(formulas, table, family, options.nonlinear);
+  detail::UsedColumns used = detail::used_columns(formula, table);
+  std::vector<std::string> names = detail::data_variable_names(used.variables);
+  if (has_response) detail::add_response_columns(formula.response, table, names);
+  const CompleteRows complete = complete_rows(table.select(names), names);
+  data_ = complete.table;
+  dropped_ = {complete.dropped, complete.by_column};
+  if (data_.rows() == 0) {
+    throw Error(dropped_.total == 0 ? "the table has no rows"
+                                    : "no row is complete. " + detail::dropped_rows_note(dropped_).finding);
+  }
+
+  const auto plan = std::make_shared<detail::DesignPlan>();
+  plan_ = plan;
+  plan->formulas = std::move(formulas);
+  plan->options = std::move(options);
+  plan->ordinal = family.response == AnyFamily::Response::category;
+  plan->has_stimulus = family.has_stimulus;
+  plan->response = {.name = detail::variable_name(formula.response), .expression = formula.response};
+  if (has_response)
+    plan->response = detail::learn_response(formula.response, data_, family, formula.trials.has_value());
+  if (formula.trials) plan->trials = detail::frozen(*formula.trials, data_);
+  if (formula.curve) plan->curve = detail::frozen(*formula.curve, data_);
+  for (const std::string& name : formula.curve ? names_in(*plan->curve) : std::vector<std::string>()) {
+    if (std::count(formula.covariates.begin(), formula.covariates.end(), name) > 0)
+      plan->covariates.push_back(name);
+  }
+  detail::RowSources sources = detail::plan_columns(formula, data_, *plan);
+  detail::check_names_differ(*this);
+  detail::plan_data_variables(std::move(used), data_, *plan);
+
+  DesignRows rows = detail::filled_rows(*plan, data_, std::move(sources));
+  if (has_response) rows.response = detail::response_values(plan->response, data_);
+  detail::measure_columns(rows, *plan);
+  plan->problems = detail::design_problems(*plan, rows);
+  rows_ = std::make_shared<const DesignRows>(std::move(rows));
+  *this = with_dropped(dropped_);
+}
+
+LINDLEY_INLINE const std::vector<std::string>& Design::formulas() const { return plan_->formulas; }
+LINDLEY_INLINE const DesignOptions& Design::options() const { return plan_->options; }
+LINDLEY_INLINE const std::vector<Predictor>& Design::predictors() const { return plan_->predictors; }
+LINDLEY_INLINE const std::vector<DesignColumn>& Design::coefficients() const { return plan_->coefficients; }
+LINDLEY_INLINE const std::vector<Grouping>& Design::groupings() const { return plan_->groupings; }
+LINDLEY_INLINE const std::optional<Expression>& Design::curve() const { return plan_->curve; }
+LINDLEY_INLINE const std::vector<std::string>& Design::covariates() const { return plan_->covariates; }
+LINDLEY_INLINE const std::string& Design::response_name() const { return plan_->response.name; }
+LINDLEY_INLINE const std::vector<std::string>& Design::response_labels() const {
+  return plan_->response.labels;
+}
+LINDLEY_INLINE bool Design::is_ordinal() const { return plan_->ordinal; }
+LINDLEY_INLINE const std::vector<DataVariable>& Design::variables() const { return plan_->data_variables; }
+
+LINDLEY_INLINE std::optional<std::size_t> Design::predictor_of(std::string_view parameter) const {
+  for (std::size_t i = 0; i < predictors().size(); ++i) {
+    if (predictors()[i].name == parameter) return i;
+  }
+  return std::nullopt;
+}
+
+LINDLEY_INLINE std::string Design::coefficient_name(Index coefficient) const {
+  return "b_" + plan_->name_of(coefficients().at(static_cast<std::size_t>(coefficient)));
+}
+
+LINDLEY_INLINE std::string Design::sd_name(Index grouping, Index effect) const {
+  const std::string name = plan_->name_of(detail::effect_at(*plan_, grouping, effect));
+  return "sd_" + groupings()[static_cast<std::size_t>(grouping)].name + "__" + name;
+}
+
+LINDLEY_INLINE std::string Design::cor_name(Index grouping, Index first, Index second) const {
+  const std::string pair = plan_->name_of(detail::effect_at(*plan_, grouping, std::min(first, second))) +
+                           "__" +
+                           plan_->name_of(detail::effect_at(*plan_, grouping, std::max(first, second)));
+  return "cor_" + groupings()[static_cast<std::size_t>(grouping)].name + "__" + pair;
+}
+
+LINDLEY_INLINE std::string Design::effect_name(Index grouping, Index level, Index effect) const {
+  const DesignColumn& column = detail::effect_at(*plan_, grouping, effect);
+  const Grouping& group = groupings()[static_cast<std::size_t>(grouping)];
+  const Predictor& predictor = predictors()[static_cast<std::size_t>(column.predictor)];
+  return "r_" + group.name + (predictor.prefix.empty() ? "" : "__" + predictor.name) + "[" +
+         group.levels.at(static_cast<std::size_t>(level)) + "," + column.name + "]";
+}
+
+LINDLEY_INLINE DesignRows Design::rows_for(const Table& table, const NewRowsOptions& options) const {
+  return detail::new_rows(*plan_, table, options);
+}
+
+LINDLEY_INLINE bool Design::is_estimable(const Vector& weights) const {
+  if (weights.size() != std::ssize(coefficients())) {
+    throw Error("expected " + detail::counted(std::ssize(coefficients()), "weight") +
+                ", one for each coefficient");
+  }
+  return std::all_of(plan_->aliases.begin(), plan_->aliases.end(), [&](const detail::Alias& alias) {
+    const Vector magnitudes = alias.null_weights.cwiseAbs();
+    const double rounding = 1e-9 * magnitudes.dot(weights.cwiseAbs() + plan_->column_sizes);
+    return std::abs(alias.null_weights.dot(weights)) <= rounding;
+  });
+}
+
+LINDLEY_INLINE Design Design::with_response(const Vector& values) const {
+  if (values.size() != rows().size) {
+    throw Error("expected " + detail::counted(rows().size, "response") + ", not " +
+                std::to_string(values.size()));
+  }
+  const Column column = detail::response_column(plan_->response, values);
+  if (column.is_numeric()) detail::finite_numbers(column, data_);
+  Design result = *this;
+  result.data_ = data_.select(detail::data_variable_names(variables())).with(column);
+  DesignRows changed = rows();
+  changed.response = values;
+  result.rows_ = std::make_shared<const DesignRows>(std::move(changed));
+  return result;
+}
+
+LINDLEY_INLINE Design Design::with_dropped(DroppedRows dropped) const {
+  Design result = *this;
+  result.problems_ = plan_->problems;
+  if (dropped.total > 0)
+    result.problems_.insert(result.problems_.begin(), detail::dropped_rows_note(dropped));
+  result.dropped_ = std::move(dropped);
+  return result;
+}
+
+LINDLEY_INLINE std::vector<Observation> observations(const DesignRows& rows) {
+  std::vector<Observation> result(static_cast<std::size_t>(rows.size));
+  Index row = 0;
+  for (Observation& observation : result) {
+    observation.response = rows.response.size() > 0 ? rows.response[row] : not_a_number;
+    if (rows.trials.size() > 0) observation.trials = rows.trials[row];
+    if (rows.stimulus.size() > 0) observation.stimulus = rows.stimulus[row];
+    ++row;
+  }
+  return result;
+}
+
+}  // namespace lindley

@@ -1,0 +1,94 @@
+// The plain values that describe a design and hold its numbers.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "lindley/core/matrix.hpp"
+#include "lindley/formula/contrasts.hpp"
+
+namespace lindley {
+
+// A parameter with a linear formula: mu, sigma, or one of a curve.
+struct Predictor {
+  std::string name{};
+  std::string prefix{};    // in the names of its parameters: "" for mu, otherwise "alpha_"
+  bool nonlinear = false;  // a parameter of a curve, whose intercept is of class b and not centred
+  bool centred = false;    // its first coefficient is an intercept whose prior applies at the columns' means
+};
+
+// One column of one predictor: a coefficient, or an effect that varies by group.
+struct DesignColumn {
+  int predictor = 0;
+  std::string name{};  // "Intercept", "conditionB:age"
+  std::string term{};  // "1", "condition:age"
+  double mean = 0;
+  // The root mean square of what the predictor's other columns leave unexplained: the SD of a covariate
+  // that is unrelated to the rest. Default priors are scaled by it.
+  double spread = 1;
+  bool baseline = false;  // an intercept, or one of the indicators that replace it in `0 + condition`
+};
+
+// A grouping factor with all its effects, whichever terms and predictors they come from.
+struct Grouping {
+  // Neighbouring effects that share a correlation matrix. An uncorrelated effect is a block of one.
+  struct Block {
+    int first = 0;
+    int size = 1;
+  };
+
+  std::string name{};
+  std::vector<std::string> levels{};
+  std::vector<DesignColumn> effects{};
+  std::vector<Block> blocks{};
+};
+
+// The numbers of some rows. A predictor is its offset, plus its coefficients' columns of `x` times their
+// values, plus for each grouping its effects' columns of `z` times the values of the row's level.
+struct DesignRows {
+  struct Group {
+    Matrix z{};
+    std::vector<int> level{};  // past the grouping's levels for one of `new_levels`
+    std::vector<std::string> new_levels{};
+  };
+
+  Index size = 0;
+  Matrix x{};  // never centred
+  std::vector<Group> groups{};
+  std::vector<Vector> offsets{};  // for each predictor; empty where it has none
+  Matrix covariates{};            // the data in a curve's expression
+  Vector response{};              // empty for new rows that have none
+  Vector trials{};                // empty without `trials()`
+  Vector stimulus{};              // empty unless the family has one
+};
+
+// A column of the data that a prediction may need.
+struct DataVariable {
+  // A column with several uses has the first of these that applies.
+  enum class Role { factor, numeric, grouping, trials };
+
+  std::string name{};
+  Role role = Role::numeric;
+  std::vector<std::string> levels{};  // of a factor or a grouping variable: those that have rows
+};
+
+// Rows left out because they lack a value that the model uses.
+struct DroppedRows {
+  Index total = 0;
+  std::map<std::string, Index> by_column{};
+};
+
+struct DesignOptions {
+  bool nonlinear = false;
+  std::map<std::string, ContrastCoding> contrasts{};  // by factor; the others have treatment contrasts
+};
+
+struct NewRowsOptions {
+  bool allow_new_levels = false;       // of groupings
+  std::vector<std::string> ignored{};  // groupings whose `z` is zero, and which need no columns
+  std::vector<std::string> unseen{};   // groupings that put all rows in one new level, and need no labels
+  bool read_response = true;           // if the table has it; NaN where it is missing
+};
+
+}  // namespace lindley

@@ -1,0 +1,31 @@
+// Nested models: the same formulas without a term, or without its variation between groups.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lindley/formula/design.hpp"
+
+namespace lindley {
+
+struct DropOptions {
+  bool only_variation = false;  // keep the coefficient, and drop the term from group terms alone
+  std::string group{};          // with `only_variation`: from this grouping's terms, not all of them
+  std::string parameter{};      // whose formula to change; empty for the main one
+};
+
+// `term` is spelt as in a formula: "condition", "a:b", "1".
+LINDLEY_INLINE std::vector<std::string> drop_term(std::span<const std::string> formulas,
+                                                  std::string_view term, const DropOptions& options = {});
+
+// On the same rows. It is an error if other terms would take over the dropped one's columns.
+LINDLEY_INLINE Design drop_term(const Design& design, const AnyFamily& family, std::string_view term,
+                                const DropOptions& options = {});
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/formula/drop_term.ipp"
+#endif

@@ -1,0 +1,211 @@
+#pragma once
+
+#include "lindley/formula/priors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/formula/default_priors.hpp"
+#include "lindley/formula/prior_slots.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline int prior_specificity(const PriorTarget& target) {
+  return (target.coef.empty() ? 0 : 4) + (target.group.empty() ? 0 : 2) + (target.dpar.empty() ? 0 : 1);
+}
+
+// The positions of the stated priors that select a slot, the most specific first.
+inline std::vector<std::size_t> priors_selecting(const PriorSlot& slot,
+                                                 std::span<const PriorTarget> targets) {
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (!selects(targets[i], slot)) continue;
+    auto place = found.begin();
+    while (place != found.end() && prior_specificity(targets[*place]) > prior_specificity(targets[i]))
+      ++place;
+    if (place != found.end() && prior_specificity(targets[*place]) == prior_specificity(targets[i])) {
+      throw Error(slot.name + " has two priors for " + to_text(targets[i]) + "; remove one");
+    }
+    found.insert(place, i);
+  }
+  return found;
+}
+
+// As in brms, a class's bounds hold for a member whose own prior leaves them out.
+inline void inherit_prior_bounds(Prior& specific, const Prior& general) {
+  if (specific.distribution.kind() == Distribution::Kind::constant) return;
+  const auto converted = [&](double bound) {
+    if (specific.on_variance == general.on_variance || bound < 0) return bound;
+    return specific.on_variance ? bound * bound : std::sqrt(bound);
+  };
+  if (!specific.lb && general.lb) specific.lb = converted(*general.lb);
+  if (!specific.ub && general.ub) specific.ub = converted(*general.ub);
+}
+
+inline void require_plain_prior(const Prior& prior) {
+  if (prior.lb || prior.ub) throw Error(prior.distribution.name() + " takes no bounds");
+  if (prior.on_variance) throw Error("only the prior of an SD can be on its variance");
+}
+
+inline ScalarPrior family_scalar_prior(const Prior& prior, Link link) {
+  const double lowest = to_natural_scale(link, -infinity);
+  const double highest = to_natural_scale(link, infinity);
+  if (prior.on_variance && link != Link::log) throw Error("only the prior of an SD can be on its variance");
+  ScalarPrior result(prior, lowest, highest);
+  if (result.constant() == lowest || result.constant() == highest) {
+    throw Error("a constant must lie strictly between " + exact_text(lowest) + " and " + exact_text(highest));
+  }
+  return result;
+}
+
+inline void assign_cutpoint_prior(const Prior& prior, const Likelihood& likelihood, Priors& priors) {
+  const Distribution::Kind kind = prior.distribution.kind();
+  if (kind == Distribution::Kind::constant) throw Error("increasing cutpoints cannot share a constant");
+  const bool joint = kind == Distribution::Kind::dirichlet;
+  const ScalarPrior shared = joint ? ScalarPrior() : ScalarPrior(prior);
+  std::size_t categories = 1;
+  for (std::size_t i = 0; i < likelihood.parameters().size(); ++i) {
+    if (likelihood.parameters()[i].role != FamilyParameter::Role::cutpoint) continue;
+    const int parameter = static_cast<int>(i);
+    const auto later = std::find_if(priors.scalars.begin(), priors.scalars.end(),
+                                    [&](const Priors::Scalar& other) { return other.parameter > parameter; });
+    priors.scalars.insert(later, {parameter, shared, true});
+    ++categories;
+  }
+  priors.cutpoints = prior;
+  if (!joint) return;
+  require_plain_prior(prior);
+  priors.cutpoint_dirichlet = prior.distribution.parameters();
+  if (priors.cutpoint_dirichlet.size() != categories) {
+    throw Error("dirichlet needs a number for each of the " + std::to_string(categories) + " categories");
+  }
+}
+
+inline void assign_prior(const PriorSlot& slot, const Prior& prior, const Likelihood& likelihood,
+                         Priors& priors) {
+  switch (slot.kind) {
+    case PriorSlot::Kind::coefficient:
+      priors.coefficients.emplace_back(prior);
+      break;
+    case PriorSlot::Kind::sd:
+      priors.groups[slot.grouping].sds.emplace_back(prior, 0);
+      break;
+    case PriorSlot::Kind::correlations:
+      if (prior.distribution.kind() != Distribution::Kind::lkj) {
+        throw Error("correlations take lkj(eta); to fix them at zero, write || in the formula");
+      }
+      require_plain_prior(prior);
+      priors.groups[slot.grouping].lkj[slot.index] = prior.distribution.parameters()[0];
+      priors.groups[slot.grouping].correlations[slot.index] = prior;
+      break;
+    case PriorSlot::Kind::scalar:
+      priors.scalars.push_back({static_cast<int>(slot.index),
+                                family_scalar_prior(prior, likelihood.parameters()[slot.index].link)});
+      break;
+    case PriorSlot::Kind::cutpoints:
+      assign_cutpoint_prior(prior, likelihood, priors);
+      break;
+  }
+}
+
+inline std::vector<Priors::Centring> intercept_centrings(const Design& design) {
+  const std::vector<DesignColumn>& columns = design.coefficients();
+  std::vector<Priors::Centring> centrings;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const int predictor = columns[i].predictor;
+    if (!columns[i].baseline || !design.predictors()[static_cast<std::size_t>(predictor)].centred) continue;
+    Vector means = Vector::Zero(static_cast<Index>(columns.size()));
+    std::size_t j = i + 1;
+    for (; j < columns.size() && columns[j].predictor == predictor; ++j) {
+      means[static_cast<Index>(j)] = columns[j].mean;
+    }
+    if (j > i + 1) centrings.push_back({static_cast<Index>(i), std::move(means)});
+  }
+  return centrings;
+}
+
+inline bool selects_any(const PriorTarget& target, std::span<const PriorSlot> slots) {
+  return std::any_of(slots.begin(), slots.end(),
+                     [&](const PriorSlot& slot) { return selects(target, slot); });
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Priors resolve_priors(const Design& design, const Likelihood& likelihood,
+                                     std::span<const Prior> stated) {
+  const std::vector<detail::PriorSlot> slots = detail::prior_slots(design, likelihood);
+  std::vector<PriorTarget> targets;
+  for (const Prior& given : stated) {
+    targets.push_back(detail::in_standard_form(given.target, design));
+    if (detail::selects_any(targets.back(), slots)) continue;
+    throw Error("prior " + to_text(given.distribution, 6) + " for " + to_text(given.target) + ": " +
+                detail::why_nothing_is_selected(targets.back(), slots, design));
+  }
+
+  Priors priors{.centrings = detail::intercept_centrings(design)};
+  for (const Grouping& grouping : design.groupings()) {
+    priors.groups.push_back({.lkj = std::vector<double>(grouping.blocks.size(), 1),
+                             .correlations = std::vector<Prior>(grouping.blocks.size())});
+  }
+  std::vector<bool> used(stated.size());
+  for (const detail::PriorSlot& slot : slots) {
+    const std::vector<std::size_t> candidates = detail::priors_selecting(slot, targets);
+    Prior chosen{.is_default = true, .source = "default"};
+    if (candidates.empty()) {
+      chosen.distribution = detail::default_prior(slot, design, likelihood, priors.coefficients);
+    } else {
+      chosen = stated[candidates.front()];
+      used[candidates.front()] = true;
+      if (chosen.source.empty()) chosen.source = to_text(chosen.target);
+      for (const std::size_t general : candidates) detail::inherit_prior_bounds(chosen, stated[general]);
+    }
+    chosen.target = slot.targets.front();
+    try {
+      detail::assign_prior(slot, chosen, likelihood, priors);
+    } catch (const Error& error) {
+      throw Error("the prior of " + slot.name + ": " + error.what());
+    }
+  }
+  for (std::size_t i = 0; i < stated.size(); ++i) {
+    if (!used[i]) priors.overridden.push_back(stated[i]);
+  }
+  return priors;
+}
+
+LINDLEY_INLINE std::vector<Prior> explicit_priors(const Priors& priors) {
+  std::vector<Prior> result;
+  result.reserve(priors.coefficients.size());
+  for (const ScalarPrior& each : priors.coefficients) result.push_back(each.stated());
+  for (const Priors::Group& group : priors.groups) {
+    for (const ScalarPrior& each : group.sds) result.push_back(each.stated());
+    for (const Prior& each : group.correlations) {
+      if (each.distribution.kind() == Distribution::Kind::lkj) result.push_back(each);
+    }
+  }
+  bool has_cutpoints = false;
+  for (const Priors::Scalar& scalar : priors.scalars) {
+    if (scalar.is_cutpoint) {
+      has_cutpoints = true;
+    } else {
+      result.push_back(scalar.prior.stated());
+    }
+  }
+  if (has_cutpoints) result.push_back(priors.cutpoints);
+  return result;
+}
+
+LINDLEY_INLINE std::vector<Prior> matching_priors(const Design& design, const Likelihood& likelihood,
+                                                  std::span<const Prior> stated) {
+  const std::vector<detail::PriorSlot> slots = detail::prior_slots(design, likelihood);
+  std::vector<Prior> result;
+  for (const Prior& given : stated) {
+    if (detail::selects_any(detail::in_standard_form(given.target, design), slots)) result.push_back(given);
+  }
+  return result;
+}
+
+}  // namespace lindley

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "lindley/formula/response.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/formula/terms.hpp"
+#include "lindley/formula/variables.hpp"
+
+namespace lindley::detail {
+
+inline std::vector<std::string> two_response_labels(Factor factor, const std::string& name) {
+  if (factor.levels.size() != 2) factor = with_used_levels(std::move(factor));
+  if (factor.levels.size() == 2) return std::move(factor.levels);
+  const std::size_t shown = std::min<std::size_t>(factor.levels.size(), 6);
+  throw Error("the response " + in_quotes(name) + " needs two labels, but has " +
+              std::to_string(factor.levels.size()) + " (" +
+              joined(std::span(factor.levels).first(shown), ", ") +
+              (shown < factor.levels.size() ? ", ..." : "") + "); say which is the success, as in I(" + name +
+              " == " + in_quotes(factor.levels.front()) + ")");
+}
+
+LINDLEY_INLINE Expression response_source(const Expression& response, const std::string& name,
+                                          const Table& table) {
+  return table.has(name) ? Expression{.kind = Expression::Kind::name, .text = name} : response;
+}
+
+LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const Table& table,
+                                             const AnyFamily& family, bool has_trials) {
+  using Response = AnyFamily::Response;
+  ResponseCoding coding{.name = variable_name(response)};
+  coding.expression = frozen(response_source(response, coding.name, table), table);
+  check_quoted_labels(coding.expression, table);
+  const Column column = variable_column(coding.expression, table);
+  const bool ordinal = family.response == Response::category;
+  const bool binary =
+      family.response == Response::binary || (family.response == Response::count && !has_trials);
+  if (column.is_numeric() || (!ordinal && !binary)) {
+    finite_numbers(column, table);
+    return coding;
+  }
+  Factor factor = complete_factor(column, table);
+  coding.labels = ordinal ? std::move(factor.levels) : two_response_labels(std::move(factor), coding.name);
+  coding.first_value = ordinal ? 1 : 0;
+  return coding;
+}
+
+LINDLEY_INLINE Vector response_values(const ResponseCoding& coding, const Table& table) {
+  const Column column = variable_column(response_source(coding.expression, coding.name, table), table);
+  if (coding.labels.empty()) return Eigen::Map<const Vector>(column.numbers().data(), column.size());
+  Vector values(column.size());
+  Index row = 0;
+  for (const int code : codes_among(coding.labels, column, table)) {
+    values[row++] = code == Factor::missing ? not_a_number : code + coding.first_value;
+  }
+  return values;
+}
+
+LINDLEY_INLINE Column response_column(const ResponseCoding& coding, const Vector& values) {
+  if (coding.labels.empty()) return {coding.name, std::vector<double>(values.begin(), values.end())};
+  Factor factor{.levels = coding.labels};
+  for (const double value : values) {
+    const double code = value - coding.first_value;
+    if (code != std::floor(code) || code < 0 || code >= static_cast<double>(coding.labels.size())) {
+      throw Error("the response " + exact_text(value) + " stands for none of " + joined(coding.labels, ", "));
+    }
+    factor.codes.push_back(static_cast<int>(code));
+  }
+  return {coding.name, std::move(factor)};
+}
+
+}  // namespace lindley::detail

@@ -1,0 +1,212 @@
+#pragma once
+
+#include "lindley/formula/variables.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/matrix.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/data/transform.hpp"
+#include "lindley/expression/evaluate.hpp"
+#include "lindley/formula/terms.hpp"
+
+namespace lindley::detail {
+
+inline Expression with_number(std::string operation, Expression left, double right) {
+  left.bracketed = true;
+  return {.kind = Expression::Kind::call,
+          .text = std::move(operation),
+          .arguments = {std::move(left), Expression{.number = right}},
+          .bracketed = true};
+}
+
+// The one value that each level of `by` has.
+inline std::vector<double> value_of_each_level(const Expression& call, std::span<const double> values,
+                                               const Expression& by, const Table& table) {
+  const Factor groups = with_used_levels(complete_factor(variable_column(by, table), table));
+  std::vector<double> result(groups.levels.size(), not_a_number);
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    const auto level = static_cast<std::size_t>(groups.codes[row]);
+    if (std::isnan(result[level])) result[level] = values[row];
+    if (result[level] == values[row]) continue;
+    throw Error(table.place(static_cast<Index>(row)) + ": " + to_text(call) + " needs one value for each " +
+                variable_name(by) + ", but " + in_quotes(groups.levels[level]) +
+                " has several; leave out `by` to standardise over rows");
+  }
+  return result;
+}
+
+inline Expression frozen_scale(const Expression& call, const Table& table) {
+  const std::vector<std::string> keywords{"center", "scale", "by"};
+  std::vector<std::optional<Expression>> given(keywords.size());
+  if (call.arguments.empty() || !call.arguments.front().keyword.empty()) {
+    throw Error(to_text(call) + " needs a variable as its first argument");
+  }
+  for (Expression argument : std::span(call.arguments).subspan(1)) {
+    const std::string keyword = std::exchange(argument.keyword, "");
+    if (keyword.empty()) throw Error(to_text(call) + " needs names for its options: center, scale or by");
+    given[static_cast<std::size_t>(position_of(keyword, keywords, "option of scale()"))] =
+        std::move(argument);
+  }
+  const auto chosen = [](const std::optional<Expression>& option, double if_true, double if_false) {
+    if (!option || option->text == "TRUE") return if_true;
+    return option->text == "FALSE" ? if_false : evaluate_constant(*option);
+  };
+
+  const Column column = evaluate(table, call.arguments.front());
+  const std::span<const double> all = finite_numbers(column, table);
+  const std::optional<Expression>& by = given[2];
+  const std::vector<double> each = by ? value_of_each_level(call, all, *by, table) : std::vector<double>();
+  const Eigen::Map<const Vector> x(by ? each.data() : all.data(), by ? std::ssize(each) : std::ssize(all));
+  const double centre = chosen(given[0], x.mean(), 0);
+  const bool all_at_centre = !given[0] && x.minCoeff() == x.maxCoeff();
+  const double squares = all_at_centre ? 0 : (x.array() - centre).square().sum();
+  const double scale = chosen(given[1], std::sqrt(squares / static_cast<double>(x.size() - 1)), 1);
+  if (!std::isfinite(scale) || scale <= 0) throw Error(to_text(call) + " needs values that differ");
+  return with_number("/", with_number("-", call.arguments.front(), centre), scale);
+}
+
+inline Expression with_frozen_scales(Expression expression, const Table& table) {
+  for (Expression& argument : expression.arguments) argument = with_frozen_scales(std::move(argument), table);
+  if (!expression.is_call("scale")) return expression;
+  Expression result = frozen_scale(expression, table);
+  result.keyword = expression.keyword;
+  return result;
+}
+
+inline bool has_quoted_label(const Expression& e) {
+  return e.kind == Expression::Kind::label ||
+         std::any_of(e.arguments.begin(), e.arguments.end(), has_quoted_label);
+}
+
+LINDLEY_INLINE Expression frozen(const Expression& expression, const Table& table) {
+  if (expression.kind != Expression::Kind::call) return expression;
+  return with_frozen_scales(freeze_aggregates(table, expression), table);
+}
+
+LINDLEY_INLINE void check_quoted_labels(const Expression& expression, const Table& table) {
+  if (has_quoted_label(expression)) derive(table, "checked", to_text(without_factor_call(expression)));
+}
+
+LINDLEY_INLINE const Expression& without_factor_call(const Expression& expression) {
+  if (!expression.is_call("factor") && !expression.is_call("as.factor")) return expression;
+  if (expression.arguments.size() != 1) {
+    throw Error(to_text(expression) + " takes one argument; set the order of levels in the table");
+  }
+  return expression.arguments.front();
+}
+
+LINDLEY_INLINE Column variable_column(const Expression& expression, const Table& table) {
+  const Expression& inner = without_factor_call(expression);
+  Column column = inner.kind == Expression::Kind::name ? table[inner.text] : evaluate(table, inner);
+  if (&inner == &expression) return column;
+  return {variable_name(expression), column.factor()};
+}
+
+LINDLEY_INLINE std::span<const double> finite_numbers(const Column& column, const Table& table) {
+  const std::span<const double> numbers = column.numbers();
+  if (std::isfinite(Eigen::Map<const Vector>(numbers.data(), std::ssize(numbers)).sum())) return numbers;
+  const auto bad = std::find_if(numbers.begin(), numbers.end(), [](double x) { return !std::isfinite(x); });
+  if (bad == numbers.end()) throw Error(in_quotes(column.name()) + " is too large to add up; rescale it");
+  throw Error(table.place(bad - numbers.begin()) + ": " + in_quotes(column.name()) + " is " +
+              (std::isnan(*bad) ? "missing or undefined" : "infinite") + "; correct or leave out this row");
+}
+
+LINDLEY_INLINE Factor complete_factor(const Column& column, const Table& table) {
+  Factor factor = column.factor();
+  const auto gap = std::find(factor.codes.begin(), factor.codes.end(), Factor::missing);
+  if (gap == factor.codes.end()) return factor;
+  throw Error(table.place(gap - factor.codes.begin()) + ": " + in_quotes(column.name()) +
+              " is missing or undefined; correct or leave out this row");
+}
+
+LINDLEY_INLINE Factor with_used_levels(Factor factor) {
+  std::vector<int> new_code(factor.levels.size(), Factor::missing);
+  for (const int code : factor.codes) {
+    if (code != Factor::missing) new_code[static_cast<std::size_t>(code)] = 0;
+  }
+  if (std::find(new_code.begin(), new_code.end(), Factor::missing) == new_code.end()) return factor;
+  std::vector<std::string> used;
+  for (std::size_t level = 0; level < new_code.size(); ++level) {
+    if (new_code[level] == Factor::missing) continue;
+    new_code[level] = static_cast<int>(used.size());
+    used.push_back(std::move(factor.levels[level]));
+  }
+  for (int& code : factor.codes) {
+    if (code != Factor::missing) code = new_code[static_cast<std::size_t>(code)];
+  }
+  return {std::move(used), std::move(factor.codes)};
+}
+
+// The level with this label, or else the only one that is the same number: a grid's 0.5 is a file's 0.50.
+inline int level_labelled(const std::string& label, std::span<const std::string> levels) {
+  const auto exact = std::find(levels.begin(), levels.end(), label);
+  if (exact != levels.end()) return static_cast<int>(exact - levels.begin());
+  const std::optional<double> number = parse_number(label);
+  const auto equal = [&](const std::string& level) { return number && parse_number(level) == number; };
+  if (std::count_if(levels.begin(), levels.end(), equal) != 1) return Factor::missing;
+  return static_cast<int>(std::find_if(levels.begin(), levels.end(), equal) - levels.begin());
+}
+
+LINDLEY_INLINE std::vector<int> codes_among(std::span<const std::string> levels, const Column& column,
+                                            const Table& table) {
+  Factor factor = with_used_levels(column.factor());
+  std::vector<int> positions;
+  for (const std::string& label : factor.levels) {
+    positions.push_back(level_labelled(label, levels));
+    if (positions.back() != Factor::missing) continue;
+    const auto row = std::find(factor.codes.begin(), factor.codes.end(), std::ssize(positions) - 1);
+    throw Error(table.place(row - factor.codes.begin()) + ": " + in_quotes(column.name()) + " had no level " +
+                in_quotes(label) + " in the fitted rows" + suggestion(label, levels));
+  }
+  for (int& code : factor.codes) {
+    if (code != Factor::missing) code = positions[static_cast<std::size_t>(code)];
+  }
+  return std::move(factor.codes);
+}
+
+LINDLEY_INLINE Variable learn_variable(const Expression& expression, const Table& table,
+                                       VariableValues& values) {
+  Variable variable{.name = variable_name(expression), .expression = frozen(expression, table)};
+  check_quoted_labels(variable.expression, table);
+  Column column = variable_column(variable.expression, table);
+  if (column.is_numeric()) {
+    finite_numbers(column, table);
+    values.numbers = std::move(column);
+    return variable;
+  }
+  Factor factor = complete_factor(column, table);
+  const std::vector<std::string> declared = factor.levels;
+  factor = with_used_levels(std::move(factor));
+  if (factor.levels.size() < 2) {
+    throw Error("the factor " + in_quotes(variable.name) + " has only the level " +
+                in_quotes(factor.levels.front()) + " in the rows used; take it out of the formula");
+  }
+  auto next_used = factor.levels.begin();
+  for (const std::string& level : declared) {
+    if (next_used != factor.levels.end() && *next_used == level) {
+      ++next_used;
+    } else {
+      variable.unused_levels.push_back(level);
+    }
+  }
+  variable.lost_reference = declared.front() != factor.levels.front();
+  variable.levels = std::move(factor.levels);
+  values.codes = std::move(factor.codes);
+  return variable;
+}
+
+LINDLEY_INLINE VariableValues values_of(const Variable& variable, const Table& table) {
+  Column column = variable_column(variable.expression, table);
+  if (variable.is_factor()) {
+    complete_factor(column, table);
+    return {.codes = codes_among(variable.levels, column, table)};
+  }
+  finite_numbers(column, table);
+  return {.numbers = std::move(column)};
+}
+
+}  // namespace lindley::detail
