@@ -2,11 +2,11 @@
 
 #include <cmath>
 #include <functional>
-#include <map>
 #include <numbers>
 
 #include "lindley/core/error.hpp"
 #include "lindley/expression/curve.hpp"
+#include "lindley/expression/evaluate.hpp"
 #include "support/catch.hpp"
 
 using namespace lindley;
@@ -20,10 +20,7 @@ Tape compile(const std::string& formula) {
 }
 
 double data_term_at(const Expression& term, double x) {
-  const std::map<std::string, double> known{
-      {"x", x},       {"log(x)", std::log(x)}, {"x > 1", x > 1 ? 1 : 0},
-      {"x/4", x / 4}, {"1 + x", 1 + x},        {"log(2 * x)", std::log(2 * x)}};
-  return known.at(to_text(term));
+  return evaluate(term, {.find = [&](const std::string&) { return Values{{x}}; }}).numbers.at(0);
 }
 
 // Runs of unequal lengths, with other parameters in each run and lane, against finite differences of `truth`.
@@ -116,6 +113,8 @@ TEST_CASE("a tape's functions are right per run and per cell") {
   check_tape("Phi(a - x) + plogis(b * x) * logit(a / (1 + x)) + inv(b + x) + square(c * x) * pi",
              TRUTH(erfc((x - a) / sqrt(2)) / 2 + logistic_of(b * x) * log(a / (1 + x - a)) + 1 / (b + x) +
                    c * x * c * x * numbers::pi));
+  check_tape("qnorm(Phi(a * x)) + Phi(qnorm(0.75)) * b + log1p_exp(x)",
+             TRUTH(a * x + 0.75 * b + log1p(exp(x))));
   check_tape("inv_cloglog(a - x) + log1p_exp(b * x)", TRUTH(1 - exp(-exp(a - x)) + log1p(exp(b * x))));
 }
 
@@ -151,7 +150,7 @@ TEST_CASE("a tape refuses what it cannot compute, with a suggestion") {
   CHECK_THROWS_WITH(compile("a * log(xx)"), mentions("\"xx\""));
   CHECK_THROWS_WITH(compile("exp(a, b)"), mentions("2 arguments"));
   CHECK_THROWS_WITH(compile("pnorm(q = a)"), mentions("by position"));
-  CHECK_THROWS_WITH(compile("a * 'b'"), mentions("label"));
+  CHECK_THROWS_AS(compile("a * 'b'"), Error);
 }
 
 TEST_CASE("a lambda traces to the formula that it spells") {

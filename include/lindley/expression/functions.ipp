@@ -62,6 +62,7 @@ LINDLEY_INLINE std::span<const NumericFunction> numeric_functions() {
        .binary = [](double x, double base) { return std::log2(x) / std::log2(base); },
        .keyword = "base"},
       {.name = "log1p", .unary = [](double x) { return std::log1p(x); }},
+      {.name = "log1p_exp", .unary = log1p_exp},
       {.name = "expm1", .unary = [](double x) { return std::expm1(x); }},
       {.name = "log2", .unary = [](double x) { return std::log2(x); }},
       {.name = "log10", .unary = [](double x) { return std::log10(x); }},

@@ -3,6 +3,7 @@
 #include "lindley/expression/tape_functions.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numbers>
 #include <optional>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/expression/evaluate.hpp"
 
 namespace lindley::detail {
 
@@ -31,21 +33,12 @@ class TapeTranslator {
   }
 
   Value translate(const Expression& expression) {
-    if (!mentions(expression, parameters_) && mentions(expression, covariates_))
-      return algebra_.data(expression);
-    switch (expression.kind) {
-      case Expression::Kind::number:
-        return algebra_.constant(expression.number);
-      case Expression::Kind::label:
-        throw Error("the label " + in_quotes(expression.text) + " can only be compared with a column");
-      case Expression::Kind::call:
-        return call(expression);
-      case Expression::Kind::name:
-        break;
+    if (!mentions(expression, parameters_)) {
+      if (mentions(expression, covariates_)) return algebra_.data(expression);
+      return algebra_.constant(evaluate_constant(expression));
     }
-    const auto found = std::find(parameters_.begin(), parameters_.end(), expression.text);
-    if (found == parameters_.end()) return algebra_.constant(std::numbers::pi);
-    return algebra_.parameter(static_cast<int>(found - parameters_.begin()));
+    if (expression.kind == Expression::Kind::call) return call(expression);
+    return algebra_.parameter(static_cast<int>(position_of(expression.text, parameters_, "parameter")));
   }
 
  private:
@@ -62,7 +55,7 @@ class TapeTranslator {
                                                {"log", Op::log},
                                                {"log1p", Op::log1p},
                                                {"log1p_exp", Op::log1p_exp},
-                                               {"softplus", Op::log1p_exp},
+                                               {"inv_Phi", Op::normal_quantile},
                                                {"abs", Op::abs},
                                                {"fabs", Op::abs},
                                                {"inv_logit", Op::inv_logit},
@@ -71,15 +64,15 @@ class TapeTranslator {
                                                {"qlogis", Op::logit},
                                                {"Phi", Op::normal_cdf},
                                                {"pnorm", Op::normal_cdf},
-                                               {"std_normal_cdf", Op::normal_cdf},
+                                               {"qnorm", Op::normal_quantile},
                                                {"erf", Op::erf},
                                                {"inv_cloglog", Op::inv_cloglog},
                                                {"sin", Op::sin},
                                                {"cos", Op::cos},
                                                {"tanh", Op::tanh},
                                                {"lgamma", Op::log_gamma}}};
-  static constexpr std::array<std::string_view, 11> composites{"I",   "log2", "log10", "erfc", "step",  "pow",
-                                                               "min", "fmin", "max",   "fmax", "ifelse"};
+  static constexpr std::array<std::string_view, 13> composites{
+      "pmin", "pmax", "I", "log2", "log10", "erfc", "step", "pow", "min", "fmin", "max", "fmax", "ifelse"};
 
   static bool mentions(const Expression& expression, Names names) {
     if (expression.kind == Expression::Kind::name) {
@@ -138,8 +131,8 @@ class TapeTranslator {
     if (name == "*") return algebra_.multiply(a, b);
     if (name == "/") return algebra_.divide(a, b);
     if (name == "^" || name == "pow") return algebra_.power(a, b);
-    if (name == "min" || name == "fmin") return algebra_.combine(Op::minimum, a, b);
-    if (name == "max" || name == "fmax") {
+    if (name == "min" || name == "fmin" || name == "pmin") return algebra_.combine(Op::minimum, a, b);
+    if (name == "max" || name == "fmax" || name == "pmax") {
       const Value first = algebra_.times(-1, a);
       return algebra_.times(-1, algebra_.combine(Op::minimum, first, algebra_.times(-1, b)));
     }

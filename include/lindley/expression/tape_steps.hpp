@@ -27,6 +27,7 @@ enum class TapeOperation {
   inv_logit,
   logit,
   normal_cdf,
+  normal_quantile,
   erf,
   inv_cloglog,
   sin,

@@ -35,6 +35,10 @@ LINDLEY_HOT WithSlope<Lanes> unary_with_slope(Lanes u) {
   if constexpr (Operation == Op::inv_logit) return of_tails(logistic_tails(u));
   if constexpr (Operation == Op::logit) return of_dual(logit(x));
   if constexpr (Operation == Op::normal_cdf) return of_tails(normal_tails(u));
+  if constexpr (Operation == Op::normal_quantile) {
+    const Lanes z = lane_by_lane(u, normal_quantile);
+    return {z, exp(0.5 * z * z + log_sqrt_two_pi)};
+  }
   if constexpr (Operation == Op::erf) return of_dual(erf(x));
   if constexpr (Operation == Op::inv_cloglog) return of_tails(gumbel_tails(u));
   if constexpr (Operation == Op::sin) return of_dual(sin(x));
