@@ -36,7 +36,8 @@ inline ly::Design design_of(Names formulas, const ly::Table& table = example_tab
 
 inline Names coefficient_names(const ly::Design& design) {
   Names names;
-  for (ly::Index i = 0; i < std::ssize(design.coefficients()); ++i) names.push_back(design.coefficient_name(i));
+  for (ly::Index i = 0; i < std::ssize(design.coefficients()); ++i)
+    names.push_back(design.coefficient_name(i));
   return names;
 }
 
@@ -46,4 +47,6 @@ inline std::vector<double> row_of(const ly::Matrix& matrix, ly::Index row) {
   return values;
 }
 
-inline std::vector<double> listed(const ly::Vector& vector) { return {vector.data(), vector.data() + vector.size()}; }
+inline std::vector<double> listed(const ly::Vector& vector) {
+  return {vector.data(), vector.data() + vector.size()};
+}

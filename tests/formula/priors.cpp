@@ -90,16 +90,17 @@ TEST_CASE("A prior's density, CDF, quantiles and draws agree, far in a tail and 
     const double slope = (prior.at(to + step).log_density - prior.at(to - step).log_density) / (2 * step);
     CHECK_THAT(prior.at(to).derivative, WithinAbs(slope, 1e-5));
   }
-  CHECK(ly::ScalarPrior(ly::prior(ly::sd(), "gamma(2, 1)", {.ub = 0.25, .on_variance = true}), 0).upper() == 0.5);
+  CHECK(ly::ScalarPrior(ly::prior(ly::sd(), "gamma(2, 1)", {.ub = 0.25, .on_variance = true}), 0).upper() ==
+        0.5);
 }
 
 TEST_CASE("The most specific prior wins, and bounds bind what they select") {
-  const ly::Priors priors = resolved(
-      {"y ~ x + g + (x | s) + (1 | f)", "sigma ~ 1"},
-      {ly::prior(ly::coefficient("x"), ly::normal(0, 2), {.lb = 0}), ly::set_prior("normal(0, 1)"),
-       ly::prior(ly::sd(), ly::exponential(1), {.ub = 9}), ly::prior(ly::sd("s", "x"), ly::exponential(3)),
-       ly::prior(ly::sd("s"), ly::exponential(2)), ly::prior(ly::cor(), ly::lkj(2)),
-       ly::prior(ly::intercept().of("sigma"), ly::constant(0.5))});
+  const ly::Priors priors =
+      resolved({"y ~ x + g + (x | s) + (1 | f)", "sigma ~ 1"},
+               {ly::prior(ly::coefficient("x"), ly::normal(0, 2), {.lb = 0}), ly::set_prior("normal(0, 1)"),
+                ly::prior(ly::sd(), ly::exponential(1), {.ub = 9}),
+                ly::prior(ly::sd("s", "x"), ly::exponential(3)), ly::prior(ly::sd("s"), ly::exponential(2)),
+                ly::prior(ly::cor(), ly::lkj(2)), ly::prior(ly::intercept().of("sigma"), ly::constant(0.5))});
   CHECK(priors.coefficients[0].is_default());
   CHECK(priors.coefficients[1].lower() == 0);
   CHECK(priors.coefficients[2].unbounded_normal().value().sd == 1);
@@ -130,7 +131,8 @@ TEST_CASE("No prior is accepted and ignored") {
   CHECK_THAT(refusal(linear, {on(ly::sd()), on(ly::sd())}), mentions("two priors"));
   CHECK_THAT(refusal(linear, {on(ly::cor())}), mentions("lkj"));
   CHECK_THAT(refusal(linear, {ly::prior(ly::cor(), "lkj(2)", {.lb = 0})}), mentions("no bounds"));
-  CHECK_THAT(refusal(linear, {ly::prior(ly::intercept(), "gamma(1, 1)", {.on_variance = true})}), mentions("only"));
+  CHECK_THAT(refusal(linear, {ly::prior(ly::intercept(), "gamma(1, 1)", {.on_variance = true})}),
+             mentions("only"));
   CHECK_THAT(refusal(linear, {ly::prior(ly::sd(), "uniform(-2, -1)")}), mentions("no probability"));
   CHECK_THAT(refusal(linear, {ly::prior(ly::sigma(), "constant(0)")}), mentions("strictly"));
   CHECK_THAT(refusal({"y ~ 0 + Intercept"}, {on(ly::intercept())}), mentions("class b, coef \"Intercept\""));
@@ -140,12 +142,14 @@ TEST_CASE("No prior is accepted and ignored") {
 }
 
 TEST_CASE("An intercept's prior applies at the predictors' means") {
-  const ly::Design design = design_of({"y ~ x"}, ly::Table({numbers("y", {1, 2, 3}), numbers("x", {10, 20, 30})}));
+  const ly::Design design =
+      design_of({"y ~ x"}, ly::Table({numbers("y", {1, 2, 3}), numbers("x", {10, 20, 30})}));
   const std::vector stated{ly::prior(ly::intercept(), ly::constant(5)), ly::set_prior("constant(2)")};
   const ly::Priors priors = resolve_priors(design, normal_parameters(), stated);
   REQUIRE(priors.centrings.size() == 1);
   CHECK(listed(priors.centrings[0].means) == std::vector<double>{0, 20});
-  CHECK_THAT(tabulate(prior_table(design, normal_parameters(), priors)).notes.at(0), mentions("at the means"));
+  CHECK_THAT(tabulate(prior_table(design, normal_parameters(), priors)).notes.at(0),
+             mentions("at the means"));
   CHECK(resolved({"y ~ 0 + Intercept + x"}).centrings.empty());
 }
 
@@ -155,8 +159,10 @@ TEST_CASE("Default priors follow the units of the response and of covariates") {
       resolve_priors(design_of({"y ~ I(x * 50) + (I(x * 50) | s)"}), normal_parameters(1000), {});
   for (const std::size_t i : {0, 1}) {
     const double ratio = i == 0 ? 1000 : 20;
-    CHECK_THAT(scaled.coefficients[i].quantile(0.9), WithinRel(ratio * plain.coefficients[i].quantile(0.9), 1e-12));
-    CHECK_THAT(scaled.groups[0].sds[i].quantile(0.9), WithinRel(ratio * plain.groups[0].sds[i].quantile(0.9), 1e-12));
+    CHECK_THAT(scaled.coefficients[i].quantile(0.9),
+               WithinRel(ratio * plain.coefficients[i].quantile(0.9), 1e-12));
+    CHECK_THAT(scaled.groups[0].sds[i].quantile(0.9),
+               WithinRel(ratio * plain.groups[0].sds[i].quantile(0.9), 1e-12));
   }
 }
 
@@ -185,12 +191,14 @@ TEST_CASE("Cutpoints take a Dirichlet or one shared distribution") {
                                 {.name = "Intercept[1]", .role = Role::cutpoint},
                                 {.name = "Intercept[2]", .role = Role::cutpoint}});
   CHECK(resolve_priors(design, ordinal, {}).cutpoint_dirichlet == std::vector<double>{1, 1, 1});
-  const ly::Priors shared = resolve_priors(design, ordinal, std::vector{ly::prior(ly::intercept(), "normal(0, 3)")});
+  const ly::Priors shared =
+      resolve_priors(design, ordinal, std::vector{ly::prior(ly::intercept(), "normal(0, 3)")});
   CHECK(shared.cutpoint_dirichlet.empty());
   CHECK(shared.scalars.at(1).prior.distribution() == ly::normal(0, 3));
   CHECK(explicit_priors(resolve_priors(design, ordinal, explicit_priors(shared))) == explicit_priors(shared));
-  CHECK_THROWS_WITH(resolve_priors(design, ordinal, std::vector{ly::prior(ly::cutpoints(), "dirichlet(1, 1)")}),
-                    mentions("3 categories"));
+  CHECK_THROWS_WITH(
+      resolve_priors(design, ordinal, std::vector{ly::prior(ly::cutpoints(), "dirichlet(1, 1)")}),
+      mentions("3 categories"));
 }
 
 TEST_CASE("Explicit priors resolve to themselves, whatever the defaults") {
@@ -217,7 +225,8 @@ TEST_CASE("Published priors fit a psychometric model and carry their credit") {
   const ly::Priors priors = resolved(formulas, ly::published_priors("heart_rate"));
   CHECK(priors.coefficients[0].distribution() == ly::normal(-8.67, 11.23));
   CHECK(priors.groups[0].sds[2].source() == "Courtin et al. (2026)");
-  CHECK(resolved(formulas, ly::published_priors("breathing")).groups[0].sds[1].distribution() == ly::normal(0.85, 0.7));
+  CHECK(resolved(formulas, ly::published_priors("breathing")).groups[0].sds[1].distribution() ==
+        ly::normal(0.85, 0.7));
 }
 
 TEST_CASE("A prior on a variance converts to the nearest on the SD, and back") {
