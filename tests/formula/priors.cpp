@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "formula/examples.hpp"
+#include "lindley/core/error.hpp"
 #include "lindley/formula/prior_conversion.hpp"
 #include "lindley/formula/prior_table.hpp"
 #include "lindley/formula/published_priors.hpp"
