@@ -2,6 +2,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
+
+#include "lindley/core/sheet.hpp"
 
 namespace lindley {
 
@@ -18,4 +21,12 @@ struct Problem {
   std::string advice{};
 };
 
+LINDLEY_INLINE std::string severity_name(Problem::Severity severity);
+
+LINDLEY_INLINE Sheet tabulate(const std::vector<Problem>& problems);
+
 }  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/core/problem.ipp"
+#endif

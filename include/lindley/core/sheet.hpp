@@ -38,6 +38,7 @@ struct Sheet {
   bool record = false;  // a single row, shown as one line for each column; in JSON an object, not an array
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};  // reasons not to trust the figures; every format shows them
+  bool prose = false;                   // a label, then sentences: a terminal shows each row as a paragraph
 };
 
 // A result is a plain value with a `tabulate` function beside it, which gives one sheet or several.

@@ -219,8 +219,15 @@ LINDLEY_INLINE bool is_numeric(const Sheet& sheet, std::size_t column) {
 
 LINDLEY_INLINE std::string to_text(const Sheet& sheet) {
   std::string text = sheet.title.empty() ? "" : detail::without_controls(sheet.title) + '\n';
-  for (const std::string& line : detail::sheet_body_lines(sheet)) {
-    text.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
+  if (sheet.prose) {
+    for (std::vector<std::string>& row : formatted_cells(sheet)) {
+      row.front() += ':';
+      text += detail::wrapped_paragraph(detail::joined(row, " "));
+    }
+  } else {
+    for (const std::string& line : detail::sheet_body_lines(sheet)) {
+      text.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
+    }
   }
   for (const std::string& note : sheet.notes) text += detail::wrapped_paragraph(note);
   for (const std::string& warning : sheet.warnings) text += detail::wrapped_paragraph("Warning: " + warning);

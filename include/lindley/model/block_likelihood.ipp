@@ -1,0 +1,92 @@
+#pragma once
+
+#include "lindley/model/block_likelihood.hpp"
+
+#include <algorithm>
+
+namespace lindley::detail {
+
+inline void sum_over_runs(std::span<const int> lengths, const Lanes* cells, Lanes* runs) {
+  for (const int length : lengths) {
+    Lanes total = 0.0;
+    for (int i = 0; i < length; ++i) total += *cells++;
+    *runs++ = total;
+  }
+}
+
+LINDLEY_INLINE BlockLikelihood::BlockLikelihood(const AnyModel& model, const Cells& cells)
+    : inputs(model.wiring().inputs * stride),
+      scores(inputs.size(), 0.0),
+      log_likelihoods(stride),
+      model_(model),
+      cells_(cells),
+      cell_size_(model.likelihood().cell_size()) {
+  const AnyModel::Wiring& wiring = model.wiring();
+  if (!wiring.curve) {
+    for (const int input : wiring.sources) {
+      parameters_.push_back(&inputs[input * stride]);
+      derivatives_.push_back(&scores[input * stride]);
+    }
+    return;
+  }
+  constexpr Index most = Cells::most_block_cells;
+  tape_ = wiring.curve->scratch(stride, most);
+  for (const int input : wiring.curve_inputs) {
+    curve_parameters_.push_back(&inputs[input * stride]);
+    curve_derivatives_.push_back(&scores[input * stride]);
+  }
+  curve_data_.resize(cells.curve_data.size());
+  single_lengths_.assign(most, 1);
+  cell_parameters_.resize(wiring.sources.size() * most);
+  cell_derivatives_.resize(cell_parameters_.size());
+  cell_log_likelihoods_.resize(most);
+  for (std::size_t p = 0; p < wiring.sources.size(); ++p) {
+    parameters_.push_back(&cell_parameters_[p * most]);
+    derivatives_.push_back(&cell_derivatives_[p * most]);
+  }
+}
+
+LINDLEY_INLINE void BlockLikelihood::predict(const Cells::Block& block, const Vector& latent) {
+  cells_.design.predict(latent, block.first_pack, block.packs, inputs.data(), stride);
+}
+
+LINDLEY_INLINE void BlockLikelihood::pull_back(const Cells::Block& block, Vector& latent_derivatives) const {
+  cells_.design.pull_back(scores.data(), stride, block.first_pack, block.packs, latent_derivatives);
+}
+
+// The curve gives the family's first parameter.
+LINDLEY_INLINE void BlockLikelihood::score_through_curve(const Cells::Block& block,
+                                                         std::span<const int> lengths, const Lanes* numbers) {
+  const AnyModel::Wiring& wiring = model_.wiring();
+  for (std::size_t t = 0; t < curve_data_.size(); ++t)
+    curve_data_[t] = &cells_.curve_data[t][block.first_cell];
+  parameters_.front() = wiring.curve->forward(lengths, curve_parameters_, curve_data_, *tape_);
+  for (std::size_t p = 1; p < parameters_.size(); ++p) {
+    Lanes* cell = &cell_parameters_[p * Cells::most_block_cells];
+    for (Index run = 0; run < block.packs; ++run) {
+      cell = std::fill_n(cell, lengths[run], inputs[wiring.sources[p] * stride + run]);
+    }
+  }
+  model_.likelihood().differentiate({std::span(single_lengths_).first(block.cells), numbers, parameters_,
+                                     derivatives_, cell_log_likelihoods_.data()});
+  wiring.curve->reverse(lengths, derivatives_.front(), curve_derivatives_, *tape_);
+  for (std::size_t p = 1; p < parameters_.size(); ++p) {
+    sum_over_runs(lengths, derivatives_[p], &scores[wiring.sources[p] * stride]);
+  }
+  sum_over_runs(lengths, cell_log_likelihoods_.data(), log_likelihoods.data());
+}
+
+LINDLEY_INLINE double BlockLikelihood::score(const Cells::Block& block) {
+  const auto lengths = std::span(cells_.lengths).subspan(block.first_pack, block.packs);
+  const Lanes* const numbers = &cells_.numbers[block.first_cell * cell_size_];
+  if (tape_) {
+    score_through_curve(block, lengths, numbers);
+  } else {
+    model_.likelihood().differentiate({lengths, numbers, parameters_, derivatives_, log_likelihoods.data()});
+  }
+  Lanes total = 0.0;
+  for (Index run = 0; run < block.packs; ++run) total += log_likelihoods[run];
+  return sum(total);
+}
+
+}  // namespace lindley::detail

@@ -1,0 +1,42 @@
+// The likelihood of any model, summed over its cells.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "lindley/core/threads.hpp"
+#include "lindley/model/block_likelihood.hpp"
+#include "lindley/model/data_term.hpp"
+
+namespace lindley::detail {
+
+class CellTerm final : public DataTerm {
+ public:
+  LINDLEY_INLINE CellTerm(const Population& population, std::shared_ptr<const Cells> cells, int threads);
+
+  LINDLEY_INLINE double evaluate(Point& point) override;
+
+  // Each run's curvature in the inputs, by differences of its scores.
+  [[nodiscard]] LINDLEY_INLINE Index curvature_size() const override;
+  LINDLEY_INLINE void add_curvature(const Point& point, Vector& scores, Vector& curvature) override;
+  [[nodiscard]] LINDLEY_INLINE Information information(const Vector& curvature) const override;
+
+ private:
+  LINDLEY_INLINE void add_differences(const Cells::Block& block, int input,
+                                      const std::vector<Lanes>& base_scores, Vector& curvature);
+
+  const Population& population_;
+  std::shared_ptr<const Cells> cells_;
+  double log_constant_;
+  std::vector<bool> varies_;  // for each input, whether it has group effects
+  Team team_;
+  std::vector<BlockLikelihood> workers_;
+  std::vector<double> chunk_values_;
+  std::vector<Vector> chunk_derivatives_;  // the first chunk adds to the point's own
+};
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/model/cell_term.ipp"
+#endif

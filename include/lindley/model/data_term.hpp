@@ -1,0 +1,29 @@
+// The part of a posterior that depends on the data.
+#pragma once
+
+#include <span>
+
+#include "lindley/core/random.hpp"
+#include "lindley/model/information.hpp"
+#include "lindley/model/population.hpp"
+
+namespace lindley::detail {
+
+// One for each chain.
+class DataTerm {
+ public:
+  virtual ~DataTerm() = default;
+
+  // The log likelihood, with whatever this term integrates out. Adds to the point's derivatives.
+  virtual double evaluate(Point& point) = 0;
+  // Draws what was integrated out, given the rest.
+  virtual void complete(Point& /*point*/, Rng& /*rng*/) {}
+
+  // For a transport, which averages these over draws: adds the plain log likelihood's gradient to `scores`,
+  // and its curvature, in a form of this term's own, to `curvature`.
+  [[nodiscard]] virtual Index curvature_size() const = 0;
+  virtual void add_curvature(const Point& point, Vector& scores, Vector& curvature) = 0;
+  [[nodiscard]] virtual Information information(const Vector& curvature) const = 0;
+};
+
+}  // namespace lindley::detail

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "lindley/model/fit.hpp"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "lindley/draws/convergence.hpp"
+#include "lindley/sampler/problems.hpp"
+
+namespace lindley {
+namespace detail {
+
+// Group effects that were drawn exactly, given the rest, mix at least as well as the rest.
+inline std::vector<Problem> draw_problems(const Variables& variables, Method method, const Draws& draws,
+                                          DrawsSummary summary, int threads) {
+  ConvergenceOptions options{.constants = variables.constants};
+  if (method != Method::collapsed) {
+    const std::vector<std::string> effects(variables.names.begin() + variables.population,
+                                           variables.names.end());
+    const std::vector<std::string> suspects =
+        effects.empty() ? effects : suspect_variables(draws, effects, threads);
+    options.screened = std::ssize(effects) - std::ssize(suspects);
+    if (!suspects.empty()) {
+      const DrawsSummary closer = summarise(draws, {.variables = suspects, .threads = threads});
+      summary.rows.insert(summary.rows.end(), closer.rows.begin(), closer.rows.end());
+    }
+  }
+  return convergence_problems(summary, options);
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Fit::Fit(AnyModel model, const SamplerOptions& settings, Method method, Run run) {
+  const auto parts = std::make_shared<Parts>(Parts{std::move(model), settings, method, std::move(run)});
+  parts_ = parts;
+  parts->settings.threads = 0;
+  parts->settings.progress = {};
+  parts->settings.stop = {};
+  parts->settings.checkpoint = {};
+
+  const Variables& variables = parts->model.variables();
+  const Draws draws(variables.names, std::exchange(parts->run.values, Matrix()), parts->run.chains);
+  const std::vector<std::string> population(variables.names.begin(),
+                                            variables.names.begin() + variables.population);
+  parts->population = summarise(draws, {.variables = population, .threads = settings.threads});
+
+  std::vector<Problem> found = parts->model.design().problems();
+  for (const auto& more :
+       {sampler_problems(parts->run, settings),
+        detail::draw_problems(variables, method, draws, parts->population, settings.threads)}) {
+    found.insert(found.end(), more.begin(), more.end());
+  }
+  for (const auto severity :
+       {Problem::Severity::failure, Problem::Severity::warning, Problem::Severity::note}) {
+    for (const Problem& problem : found) {
+      if (problem.severity == severity) parts->problems.push_back(problem);
+    }
+  }
+  for (const Problem& problem : parts->problems) {
+    if (problem.severity != Problem::Severity::failure) break;
+    parts->population.warnings.push_back("The fit failed its checks: " + problem.finding);
+  }
+  parts->draws = draws.with_warnings(parts->population.warnings);
+}
+
+LINDLEY_INLINE bool Fit::failed() const {
+  return !problems().empty() && problems().front().severity == Problem::Severity::failure;
+}
+
+}  // namespace lindley

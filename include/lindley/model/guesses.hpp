@@ -1,0 +1,28 @@
+// Rough values and scales of the population parameters, from the data's scale and the priors.
+#pragma once
+
+#include <vector>
+
+#include "lindley/model/model.hpp"
+
+namespace lindley::detail {
+
+struct Guess {
+  double value = 0;  // strictly within the parameter's bounds, unless it is a constant
+  double scale = 1;
+};
+
+struct Guesses {
+  std::vector<Guess> coefficients{};  // with intercepts centred
+  std::vector<Guess> scalars{};
+  std::vector<std::vector<Guess>> sds{};  // by grouping
+  std::vector<double> input_scales{};     // of the likelihood's inputs
+};
+
+LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model);
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/model/guesses.ipp"
+#endif

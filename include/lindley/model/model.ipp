@@ -1,0 +1,104 @@
+#pragma once
+
+#include "lindley/model/model.hpp"
+
+#include <algorithm>
+
+#include "lindley/core/error.hpp"
+#include "lindley/expression/evaluate.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline AnyModel::Wiring wire_inputs(const Design& design, const Likelihood& likelihood,
+                                    const Priors& priors) {
+  const std::vector<FamilyParameter>& parameters = likelihood.parameters();
+  AnyModel::Wiring wiring{.sources = std::vector<int>(parameters.size(), AnyModel::Wiring::from_curve)};
+  const bool has_curve = design.curve() && !likelihood.has_stimulus();
+  std::vector<std::string> curve_parameters;
+  for (const Predictor& predictor : design.predictors()) {
+    if (has_curve && predictor.nonlinear) {
+      curve_parameters.push_back(predictor.name);
+      wiring.curve_inputs.push_back(wiring.inputs++);
+      continue;
+    }
+    const auto named = [&](const FamilyParameter& parameter) { return parameter.name == predictor.name; };
+    wiring.sources.at(std::find_if(parameters.begin(), parameters.end(), named) - parameters.begin()) =
+        wiring.inputs++;
+  }
+  for (const Priors::Scalar& scalar : priors.scalars) wiring.sources[scalar.parameter] = wiring.inputs++;
+  if (has_curve) wiring.curve.emplace(*design.curve(), curve_parameters, design.covariates());
+  return wiring;
+}
+
+inline void refuse_impossible_responses(const Design& design, const Likelihood& likelihood,
+                                        const std::vector<Observation>& rows) {
+  for (Index row = 0; row < design.rows().response.size(); ++row) {
+    if (const auto objection = likelihood.objection(rows[row])) {
+      throw Error(design.data().place(row) + ", response " + design.response_name() + ": " + *objection);
+    }
+  }
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE std::string method_name(Method method) {
+  if (method == Method::collapsed) return "collapsed";
+  if (method == Method::partly_collapsed) return "partly_collapsed";
+  return method == Method::transported ? "transported" : "automatic";
+}
+
+LINDLEY_INLINE AnyModel::AnyModel(const AnyFamily& family, Formulas formulas, const Table& table,
+                                  std::vector<Prior> priors, const ModelOptions& options)
+    : AnyModel(family,
+               Design(std::move(formulas.texts), table, family, {options.nonlinear, options.contrasts}),
+               std::move(priors), options.method) {}
+
+LINDLEY_INLINE AnyModel::AnyModel(AnyFamily family, Design design, std::vector<Prior> priors, Method method) {
+  const auto parts =
+      std::make_shared<Parts>(Parts{std::move(family), std::move(design), std::move(priors), method});
+  parts_ = parts;
+  const std::vector<Observation> rows = observations(parts->design.rows());
+  parts->likelihood = parts->family.bind(rows);
+  detail::refuse_impossible_responses(parts->design, likelihood(), rows);
+  parts->priors = resolve_priors(parts->design, likelihood(), parts->stated_priors);
+  parts->variables = detail::name_variables(parts->design, likelihood(), parts->priors);
+  parts->wiring = detail::wire_inputs(parts->design, likelihood(), parts->priors);
+  if (!is_gaussian() && method != Method::automatic && method != Method::transported) {
+    throw Error("only a normal or log-normal model with one sigma and a linear formula can be " +
+                method_name(method) + "; leave the method automatic");
+  }
+}
+
+LINDLEY_INLINE bool AnyModel::is_gaussian() const {
+  return likelihood().gaussian() != Likelihood::Gaussian::no && !design().curve() &&
+         design().predictors().size() == 1;
+}
+
+LINDLEY_INLINE Matrix AnyModel::curve_data(const DesignRows& rows) const {
+  if (!wiring().curve) return {};
+  const std::vector<std::string>& names = design().covariates();
+  const auto find = [&](const std::string& name) -> std::optional<Values> {
+    const Index column = std::find(names.begin(), names.end(), name) - names.begin();
+    if (column == std::ssize(names)) return std::nullopt;
+    const double* const first = rows.covariates.col(column).data();
+    return Values{.numbers = {first, first + rows.size}};
+  };
+  const std::vector<Expression>& terms = wiring().curve->data_terms();
+  Matrix data(rows.size, std::ssize(terms));
+  for (Index t = 0; t < data.cols(); ++t) {
+    const std::vector<double> values = evaluate(terms[t], {.find = find}).numbers;
+    for (Index row = 0; row < rows.size; ++row) data(row, t) = values[values.size() == 1 ? 0 : row];
+  }
+  return data;
+}
+
+LINDLEY_INLINE AnyModel AnyModel::with_priors(std::vector<Prior> priors) const {
+  return {family(), design(), std::move(priors), method()};
+}
+
+LINDLEY_INLINE AnyModel AnyModel::with_response(const Vector& values) const {
+  return {family(), design().with_response(values), stated_priors(), method()};
+}
+
+}  // namespace lindley

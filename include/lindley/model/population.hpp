@@ -1,0 +1,95 @@
+// The population parameters: their unconstrained coordinates, their prior, and their places in a draw.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lindley/core/transforms.hpp"
+#include "lindley/model/covariance.hpp"
+#include "lindley/model/guesses.hpp"
+#include "lindley/model/latent.hpp"
+
+namespace lindley::detail {
+
+// One point of the parameter space, with room for the derivatives of whatever is evaluated there.
+struct Point {
+  Vector latent{};
+  Vector latent_derivatives{};
+  std::vector<Covariance> covariances{};  // as LatentLayout::groups
+
+  // The coefficients, the scalars and the SDs, each on the scale of its prior.
+  Vector singles{};
+  Vector single_derivatives{};
+  std::vector<Bounded> transforms{};
+};
+
+// Coordinates are shifted and scaled so that zero is a sensible start and one a sensible step, in any units.
+class Population {
+ public:
+  // Coefficients that are `integrated` out get no coordinate, and stay at their guesses.
+  LINDLEY_INLINE Population(AnyModel model, const std::vector<bool>& integrated);
+
+  [[nodiscard]] const AnyModel& model() const { return model_; }
+  [[nodiscard]] const LatentLayout& layout() const { return layout_; }
+  [[nodiscard]] const Guesses& guesses() const { return guesses_; }
+  [[nodiscard]] Index dimension() const { return dimension_; }
+  // The coordinates from here on are those of SDs and correlations.
+  [[nodiscard]] Index first_covariance_coordinate() const { return first_covariance_coordinate_; }
+
+  [[nodiscard]] LINDLEY_INLINE Point point() const;  // at the origin
+
+  // Sets the point's covariances and the fixed part of its latent vector, and clears its derivatives. Returns
+  // the normalised log prior of the coordinates.
+  LINDLEY_INLINE double evaluate(const double* position, Point& point) const;
+  // The gradient of that, plus whatever has since been added to the point's derivatives and moments.
+  LINDLEY_INLINE void pull_back(Point& point, double* gradient) const;
+
+  // A whole draw, in the order of the model's variables.
+  LINDLEY_INLINE void write(const Point& point, std::span<double> draw) const;
+  // The reverse. A value outside its bounds is an error.
+  LINDLEY_INLINE void read(std::span<const double> draw, double* position) const;
+  LINDLEY_INLINE void read_effects(std::span<const double> draw, Point& point) const;
+
+  // Sets a point to an exact draw from the prior, which must be proper, group effects included.
+  LINDLEY_INLINE void draw_from_prior(Rng& rng, Point& point) const;
+
+ private:
+  struct Single {
+    const ScalarPrior* prior;  // none for a cutpoint under a Dirichlet prior
+    Index variable;
+    Index coordinate = -1;
+    double origin = 0;  // unconstrained; or the value, where there is no coordinate
+    double step = 1;
+    double lower = -infinity;
+    double upper = infinity;
+    bool follows = false;  // a cutpoint, measured from the one before it
+  };
+  struct GroupPlace {
+    Index sds;           // among the singles
+    Index correlations;  // among the coordinates
+  };
+
+  LINDLEY_INLINE void add_single(Single single, Guess guess, bool sampled);
+  LINDLEY_INLINE void add_scalars();
+  [[nodiscard]] LINDLEY_INLINE Link scalar_link(Index single) const;
+  LINDLEY_INLINE double derive(const double* position, Point& point) const;
+  LINDLEY_INLINE void shift_intercepts(std::span<double> draw, double direction) const;
+
+  AnyModel model_;
+  LatentLayout layout_;
+  Guesses guesses_;
+  std::vector<Single> singles_;
+  std::vector<GroupPlace> places_;
+  std::vector<Covariance> covariances_;
+  Index first_cutpoint_ = 0;  // among the singles
+  Index cutpoint_count_ = 0;
+  Index first_covariance_coordinate_ = 0;
+  Index dimension_ = 0;
+  double log_constant_ = 0;
+};
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/model/population.ipp"
+#endif

@@ -1,0 +1,270 @@
+#pragma once
+
+#include "lindley/model/population.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/special.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/model/cutpoint_prior.hpp"
+
+namespace lindley::detail {
+
+LINDLEY_INLINE Population::Population(AnyModel model, const std::vector<bool>& integrated)
+    : model_(std::move(model)), layout_(lay_out(model_)), guesses_(guess_parameters(model_)) {
+  const Priors& priors = model_.priors();
+  for (Index c = 0; c < layout_.coefficients; ++c) {
+    const ScalarPrior& prior = priors.coefficients[c];
+    add_single({.prior = &prior, .variable = c, .lower = prior.lower(), .upper = prior.upper()},
+               guesses_.coefficients[c], !prior.constant() && (integrated.empty() || !integrated[c]));
+  }
+  add_scalars();
+  first_covariance_coordinate_ = dimension_;
+  for (const LatentLayout::Group& group : layout_.groups) {
+    const Index first_sd = std::ssize(singles_);
+    for (Index e = 0; e < group.effects; ++e) {
+      const ScalarPrior& prior = priors.groups[group.grouping].sds[e];
+      const Index variable = model_.variables().groups[group.grouping].sds + e;
+      add_single({.prior = &prior, .variable = variable, .lower = prior.lower(), .upper = prior.upper()},
+                 guesses_.sds[group.grouping][e], !prior.constant());
+    }
+    places_.push_back({first_sd, dimension_});
+    covariances_.emplace_back(group.blocks,
+                              group.effects > 0 ? priors.groups[group.grouping].lkj : std::vector<double>());
+    dimension_ += covariances_.back().free_count();
+    log_constant_ += covariances_.back().log_constant();
+  }
+}
+
+LINDLEY_INLINE void Population::add_single(Single single, Guess guess, bool sampled) {
+  single.origin = guess.value;
+  if (sampled) {
+    if (!(single.lower < single.upper)) {
+      throw Error("the prior of " + model_.variables().names[single.variable] + " starts at " +
+                  rounded_text(single.lower) + ", but the data allow only values below " +
+                  rounded_text(single.upper));
+    }
+    single.coordinate = dimension_++;
+    single.origin = unconstrain(guess.value, single.lower, single.upper);
+    single.step = guess.scale / std::abs(constrain(single.origin, single.lower, single.upper).derivative);
+    if (single.lower > -infinity || single.upper < infinity) single.step = std::min(single.step, 1.0);
+    log_constant_ += std::log(single.step);
+  }
+  singles_.push_back(single);
+}
+
+LINDLEY_INLINE void Population::add_scalars() {
+  const Priors& priors = model_.priors();
+  for (Index s = 0; s < std::ssize(priors.scalars); ++s) {
+    const ScalarPrior& prior = priors.scalars[s].prior;
+    const FamilyParameter& parameter = model_.likelihood().parameters()[priors.scalars[s].parameter];
+    Single single{.prior = &prior, .variable = model_.variables().scalars + s};
+    Guess guess = guesses_.scalars[s];
+    if (parameter.role != FamilyParameter::Role::cutpoint) {
+      single.lower = prior.lower();
+      single.upper = std::min(prior.upper(), parameter.limit);
+      add_single(single, guess, !prior.constant());
+      continue;
+    }
+    if (!priors.cutpoint_dirichlet.empty()) {
+      single.prior = nullptr;
+    } else if (prior.constant() || prior.lower() > -infinity || prior.upper() < infinity) {
+      throw Error("the prior of the cutpoints must reach over all numbers, but it is " + prior.text());
+    }
+    if (cutpoint_count_++ == 0) {
+      first_cutpoint_ = std::ssize(singles_);
+    } else {
+      constexpr double narrowest_gap = 0.1;
+      guess.value = std::max(guess.value - guesses_.scalars[s - 1].value, narrowest_gap);
+      single.follows = true;
+      single.lower = 0;
+    }
+    add_single(single, guess, true);
+    // Order leaves one of the K! arrangements of independent cutpoints.
+    if (single.prior != nullptr) log_constant_ += std::log(static_cast<double>(cutpoint_count_));
+  }
+}
+
+LINDLEY_INLINE Link Population::scalar_link(Index single) const {
+  return model_.likelihood()
+      .parameters()[model_.priors().scalars[single - layout_.coefficients].parameter]
+      .link;
+}
+
+LINDLEY_INLINE Point Population::point() const {
+  const Index count = std::ssize(singles_);
+  Point point{Vector::Zero(layout_.size), Vector::Zero(layout_.size), covariances_,
+              Vector::Zero(count),        Vector::Zero(count),        std::vector<Bounded>(count)};
+  const Vector origin = Vector::Zero(dimension_);
+  evaluate(origin.data(), point);
+  return point;
+}
+
+// Sets all that follows from the singles and the free correlations.
+LINDLEY_INLINE double Population::derive(const double* position, Point& point) const {
+  std::copy_n(point.singles.data(), layout_.coefficients, point.latent.data());
+  for (Index s = layout_.coefficients; s < layout_.fixed; ++s) {
+    // A constant on the edge of its range, such as a shift of zero, must not spread an infinity.
+    constexpr double edge = 700;
+    const double linked = to_link_scale(scalar_link(s), point.singles[s]);
+    point.latent[s] = std::isinf(linked) && singles_[s].coordinate < 0 ? std::copysign(edge, linked) : linked;
+  }
+  double log_prior = 0;
+  for (std::size_t g = 0; g < places_.size(); ++g) {
+    log_prior +=
+        point.covariances[g].set(point.singles.data() + places_[g].sds, position + places_[g].correlations);
+  }
+  return log_prior;
+}
+
+LINDLEY_INLINE double Population::evaluate(const double* position, Point& point) const {
+  double log_prior = log_constant_;
+  point.latent_derivatives.setZero();
+  for (Index i = 0; i < std::ssize(singles_); ++i) {
+    const Single& single = singles_[i];
+    point.single_derivatives[i] = 0;
+    if (single.coordinate < 0) {
+      point.singles[i] = single.origin;
+      continue;
+    }
+    const Bounded& bounded = point.transforms[i] =
+        constrain(single.origin + single.step * position[single.coordinate], single.lower, single.upper);
+    point.singles[i] = bounded.value + (single.follows ? point.singles[i - 1] : 0);
+    log_prior += bounded.log_jacobian;
+    if (single.prior == nullptr) continue;
+    const ScalarPrior::Value prior = single.prior->at(point.singles[i]);
+    log_prior += prior.log_density;
+    point.single_derivatives[i] = prior.derivative;
+  }
+  if (const std::vector<double>& dirichlet = model_.priors().cutpoint_dirichlet; !dirichlet.empty()) {
+    log_prior +=
+        cutpoint_log_density(model_.likelihood().parameters().front().link, dirichlet,
+                             &point.singles[first_cutpoint_], &point.single_derivatives[first_cutpoint_]);
+  }
+  return log_prior + derive(position, point);
+}
+
+LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const {
+  Vector& derivatives = point.single_derivatives;
+  for (std::size_t g = 0; g < places_.size(); ++g) {
+    point.covariances[g].pull_back(derivatives.data() + places_[g].sds, gradient + places_[g].correlations);
+  }
+  for (Index i = std::ssize(singles_) - 1; i >= 0; --i) {
+    const Single& single = singles_[i];
+    if (single.coordinate < 0) continue;
+    if (i < layout_.coefficients) {
+      derivatives[i] += point.latent_derivatives[i];
+    } else if (i < layout_.fixed) {
+      derivatives[i] += point.latent_derivatives[i] / natural_per_link(scalar_link(i), point.latent[i]);
+    }
+    if (single.follows) derivatives[i - 1] += derivatives[i];
+    const Bounded& bounded = point.transforms[i];
+    gradient[single.coordinate] =
+        single.step * (derivatives[i] * bounded.derivative + bounded.log_jacobian_derivative);
+  }
+}
+
+// From the columns' means to their zeros, or with a direction of -1 back.
+LINDLEY_INLINE void Population::shift_intercepts(std::span<double> draw, double direction) const {
+  const Eigen::Map<const Vector> coefficients(draw.data(), layout_.coefficients);
+  for (const Priors::Centring& centring : model_.priors().centrings) {
+    draw[centring.intercept] -= direction * centring.means.dot(coefficients);
+  }
+  for (Index k = first_cutpoint_; k < first_cutpoint_ + cutpoint_count_; ++k) {
+    draw[singles_[k].variable] += direction * layout_.cutpoint_means.dot(coefficients);
+  }
+}
+
+LINDLEY_INLINE void Population::write(const Point& point, std::span<double> draw) const {
+  for (Index i = 0; i < std::ssize(singles_); ++i) {
+    draw[singles_[i].variable] = i < layout_.coefficients ? point.latent[i] : point.singles[i];
+  }
+  shift_intercepts(draw, 1);
+  for (std::size_t g = 0; g < places_.size(); ++g) {
+    const LatentLayout::Group& group = layout_.groups[g];
+    if (group.effects == 0) continue;
+    const Variables::Group& variables = model_.variables().groups[group.grouping];
+    point.covariances[g].write_correlations(draw.data() + variables.correlations);
+    for (Index e = 0; e < group.effects; ++e) {
+      double* const effects = draw.data() + variables.effect(0, e);
+      std::copy_n(&point.latent[group.at(0, e)], group.levels, effects);
+      if (point.singles[places_[g].sds + e] == 0) std::fill_n(effects, group.levels, 0.0);
+    }
+  }
+}
+
+LINDLEY_INLINE void Population::read(std::span<const double> draw, double* position) const {
+  const Variables& variables = model_.variables();
+  std::vector<double> centred(draw.begin(), draw.begin() + variables.population);
+  shift_intercepts(centred, -1);
+  for (const Single& single : singles_) {
+    if (single.coordinate < 0) continue;
+    const double base = single.follows ? centred[single.variable - 1] : 0;
+    const double free = unconstrain(centred[single.variable] - base, single.lower, single.upper);
+    if (!std::isfinite(free)) {
+      throw Error(variables.names[single.variable] + " is " + rounded_text(centred[single.variable]) +
+                  ", but must lie strictly between " + rounded_text(base + single.lower) + " and " +
+                  rounded_text(single.upper));
+    }
+    position[single.coordinate] = (free - single.origin) / single.step;
+  }
+  for (std::size_t g = 0; g < places_.size(); ++g) {
+    if (layout_.groups[g].effects == 0) continue;
+    const int grouping = layout_.groups[g].grouping;
+    if (!covariances_[g].to_free(draw.data() + variables.groups[grouping].correlations,
+                                 position + places_[g].correlations)) {
+      throw Error("the correlations of " + in_quotes(model_.design().groupings()[grouping].name) +
+                  " are not those of a positive definite matrix");
+    }
+  }
+}
+
+LINDLEY_INLINE void Population::read_effects(std::span<const double> draw, Point& point) const {
+  for (const LatentLayout::Group& group : layout_.groups) {
+    for (Index e = 0; e < group.effects; ++e) {
+      const Index first = model_.variables().groups[group.grouping].effect(0, e);
+      std::copy_n(&draw[first], group.levels, &point.latent[group.at(0, e)]);
+    }
+  }
+}
+
+LINDLEY_INLINE void Population::draw_from_prior(Rng& rng, Point& point) const {
+  for (Index i = 0; i < std::ssize(singles_); ++i) {
+    const ScalarPrior* prior = singles_[i].prior;
+    if (prior == nullptr) continue;
+    if (!prior->proper()) {
+      throw Error(model_.variables().names[singles_[i].variable] +
+                  " has a flat prior, from which nothing can be drawn; give it a proper one");
+    }
+    point.singles[i] = prior->draw(rng);
+  }
+  double* const cutpoints = point.singles.data() + first_cutpoint_;
+  if (const std::vector<double>& dirichlet = model_.priors().cutpoint_dirichlet; !dirichlet.empty()) {
+    draw_cutpoints(model_.likelihood().parameters().front().link, dirichlet, rng, cutpoints);
+  }
+  std::sort(cutpoints, cutpoints + cutpoint_count_);
+
+  Vector position(dimension_);
+  for (std::size_t g = 0; g < places_.size(); ++g)
+    covariances_[g].draw_free(rng, position.data() + places_[g].correlations);
+  derive(position.data(), point);
+
+  for (std::size_t g = 0; g < places_.size(); ++g) {
+    const LatentLayout::Group& group = layout_.groups[g];
+    const Covariance& covariance = point.covariances[g];
+    Vector noise(group.effects);
+    for (Index level = 0; level < group.levels; ++level) {
+      for (Index e = 0; e < group.effects; ++e) {
+        noise[e] = rng.normal();
+        double total = 0;
+        for (Index k = 0; k <= e; ++k) total += covariance.correlation_root()(e, k) * noise[k];
+        point.latent[group.at(level, e)] = covariance.sds()[e] * total;
+      }
+    }
+  }
+}
+
+}  // namespace lindley::detail

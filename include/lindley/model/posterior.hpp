@@ -1,0 +1,43 @@
+// A model's posterior density, in the form that the model's structure makes fastest.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "lindley/model/cells.hpp"
+#include "lindley/model/cross_products.hpp"
+#include "lindley/model/data_term.hpp"
+
+namespace lindley::detail {
+
+// What the chains share. Immutable.
+class Posterior {
+ public:
+  LINDLEY_INLINE explicit Posterior(const AnyModel& model);
+
+  [[nodiscard]] Method method() const { return method_; }
+  [[nodiscard]] const Population& population() const { return population_; }
+  [[nodiscard]] const std::vector<bool>& integrated_coefficients() const { return integrated_; }
+  // How many of the layout's groupings the sampler sees, through a transport.
+  [[nodiscard]] LINDLEY_INLINE Index transported_groups() const;
+
+  // A transported posterior has cells, and the others have cross-products.
+  [[nodiscard]] const std::shared_ptr<const Cells>& cells() const { return cells_; }
+  [[nodiscard]] const std::shared_ptr<const CrossProducts>& products() const { return products_; }
+
+  // It refers to this posterior.
+  [[nodiscard]] LINDLEY_INLINE std::unique_ptr<DataTerm> data_term(int threads) const;
+
+ private:
+  Population population_;
+  Method method_;
+  std::vector<bool> integrated_;
+  std::shared_ptr<const Cells> cells_;
+  std::shared_ptr<const CrossProducts> products_;
+};
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/model/posterior.ipp"
+#endif

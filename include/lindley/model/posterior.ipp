@@ -1,0 +1,70 @@
+#pragma once
+
+#include "lindley/model/posterior.hpp"
+
+#include <algorithm>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/model/cell_term.hpp"
+#include "lindley/model/collapsed.hpp"
+
+namespace lindley::detail {
+
+// Compares rough nanoseconds for each effective draw. Collapsing everything gives the fewest gradients, but
+// each costs the cube of the dense block. The constants were fitted to benchmarks/methods.cpp.
+inline Method cheaper_collapse(const Population& population, const CrossProducts& products,
+                               Index integrable) {
+  const LatentLayout& layout = population.layout();
+  double outer = 0, entries = 0, level_work = 0;
+  for (const GroupInformation& information : products.groups) {
+    const LatentLayout::Group& group = information.group;
+    if (&information != &products.groups.back()) outer += static_cast<double>(group.levels * group.effects);
+    entries += static_cast<double>(information.cross.size());
+    level_work += static_cast<double>(group.packs() * (20 + group.effects * triangle_size(group.effects)));
+  }
+  const double dense = outer + static_cast<double>(integrable);
+  const auto rows = static_cast<double>(layout.primary().size());
+  const double shared = 50 * static_cast<double>(population.dimension()) + level_work;
+  const double collapsed =
+      shared + 40 * dense + (rows + dense / 3) * dense * (dense + 30) / (3.0 * lane_count);
+  const double partly = shared + 15 * outer + 1.2 * entries + outer * outer / (2.0 * lane_count);
+  constexpr double more_gradients = 5;
+  return collapsed < more_gradients * partly ? Method::collapsed : Method::partly_collapsed;
+}
+
+LINDLEY_INLINE Posterior::Posterior(const AnyModel& model)
+    : population_(model, {}), method_(model.method()), integrated_(population_.layout().coefficients) {
+  if (model.design().rows().response.size() == 0) {
+    throw Error("this design is only planned, and has no " + in_quotes(model.design().response_name()) +
+                " to fit; simulate responses and pass them to with_response");
+  }
+  if (!model.is_gaussian() || method_ == Method::transported) {
+    method_ = Method::transported;
+    cells_ = std::make_shared<const Cells>(pack_cells(model, population_.layout()));
+    return;
+  }
+  products_ = std::make_shared<const CrossProducts>(cross_products(population_));
+  std::vector<bool> normal;
+  for (const ScalarPrior& prior : model.priors().coefficients)
+    normal.push_back(prior.unbounded_normal().has_value());
+  if (method_ == Method::automatic) {
+    method_ = cheaper_collapse(population_, *products_, std::count(normal.begin(), normal.end(), true));
+  }
+  if (method_ == Method::collapsed) {
+    integrated_ = normal;
+    population_ = Population(model, integrated_);
+  }
+}
+
+LINDLEY_INLINE Index Posterior::transported_groups() const {
+  if (method_ == Method::collapsed) return 0;
+  return population_.layout().outer_count() + (method_ == Method::transported ? 1 : 0);
+}
+
+LINDLEY_INLINE std::unique_ptr<DataTerm> Posterior::data_term(int threads) const {
+  if (cells_) return std::make_unique<CellTerm>(population_, cells_, threads);
+  return std::make_unique<CollapsedTerm>(population_, products_, integrated_, method_ == Method::collapsed);
+}
+
+}  // namespace lindley::detail

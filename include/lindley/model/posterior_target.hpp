@@ -1,0 +1,69 @@
+// One chain's view of a model's posterior.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lindley/model/posterior.hpp"
+#include "lindley/model/transport.hpp"
+#include "lindley/sampler/target.hpp"
+
+namespace lindley::detail {
+
+// A position holds the population's coordinates, then the transport's. The density keeps every constant, so
+// it integrates to the marginal likelihood.
+class PosteriorTarget final : public Target {
+ public:
+  LINDLEY_INLINE PosteriorTarget(std::shared_ptr<const Posterior> posterior, int threads,
+                                 const std::map<std::string, double>& starting_values = {});
+
+  [[nodiscard]] LINDLEY_INLINE Index dimension() const override;
+  [[nodiscard]] Index dense_dimension() const override { return dimension() - transport_.dimension(); }
+  LINDLEY_INLINE double log_density(const Vector& position, Vector& gradient) override;
+
+  LINDLEY_INLINE Vector start(Rng& rng, int attempt) override;
+  LINDLEY_INLINE std::string explain_failure(const Vector& position) override;
+
+  [[nodiscard]] bool learns() const override { return transport_.dimension() > 0; }
+  LINDLEY_INLINE void observe(const Vector& position) override;
+  LINDLEY_INLINE void refit(Vector& position) override;
+  [[nodiscard]] LINDLEY_INLINE std::vector<double> learnt() const override;
+  LINDLEY_INLINE void restore(std::span<const double> learnt) override;
+
+  [[nodiscard]] LINDLEY_INLINE Index recorded_size() const override;
+  LINDLEY_INLINE void record(const Vector& position, Rng& rng, std::span<double> values) override;
+  // The position of a recorded draw.
+  LINDLEY_INLINE Vector position_of(std::span<const double> draw);
+
+  [[nodiscard]] const Posterior& posterior() const { return *posterior_; }
+  [[nodiscard]] const Transport& transport() const { return transport_; }
+
+ private:
+  // Sums over the draws that a transport is fitted to.
+  struct Window {
+    double count = 0;
+    Vector coordinates{}, latent{}, scores{}, curvature{};
+  };
+
+  LINDLEY_INLINE double move_to(const Vector& position);
+  [[nodiscard]] LINDLEY_INLINE Window empty_window() const;
+  LINDLEY_INLINE void fit_transport();
+  LINDLEY_INLINE Vector with_starting_values(const Vector& position);
+
+  std::shared_ptr<const Posterior> posterior_;
+  const Population& population_;
+  std::map<Index, double> starting_values_;  // by variable
+  std::unique_ptr<DataTerm> data_;
+  Transport transport_;
+  Point point_;
+  Window observed_;
+  Window fitted_;
+};
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/model/posterior_target.ipp"
+#endif

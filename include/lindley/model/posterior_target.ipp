@@ -1,0 +1,169 @@
+#pragma once
+
+#include "lindley/model/posterior_target.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/special.hpp"
+#include "lindley/model/row_parameters.hpp"
+#include "lindley/model/start.hpp"
+
+namespace lindley::detail {
+
+LINDLEY_INLINE PosteriorTarget::PosteriorTarget(std::shared_ptr<const Posterior> posterior, int threads,
+                                                const std::map<std::string, double>& starting_values)
+    : posterior_(std::move(posterior)),
+      population_(posterior_->population()),
+      data_(posterior_->data_term(threads)),
+      transport_(population_.layout(), posterior_->transported_groups()),
+      point_(population_.point()) {
+  if (learns()) fitted_ = observed_ = empty_window();
+  const Variables& variables = population_.model().variables();
+  for (const auto& [name, value] : starting_values) {
+    starting_values_[position_of_variable(variables, name)] = value;
+  }
+}
+
+// Where all is integrated out or constant, the sampler gets a standard normal to turn on.
+LINDLEY_INLINE Index PosteriorTarget::dimension() const {
+  return std::max<Index>(population_.dimension(), 1) + transport_.dimension();
+}
+
+// Returns the log prior of the position.
+LINDLEY_INLINE double PosteriorTarget::move_to(const Vector& position) {
+  const double log_prior = population_.evaluate(position.data(), point_);
+  return learns() ? log_prior + transport_.forward(position.data() + dense_dimension(), point_) : log_prior;
+}
+
+LINDLEY_INLINE double PosteriorTarget::log_density(const Vector& position, Vector& gradient) {
+  double total = move_to(position);
+  total += data_->evaluate(point_);
+  if (learns()) transport_.pull_back(point_, gradient.data() + dense_dimension());
+  population_.pull_back(point_, gradient.data());
+  if (population_.dimension() > 0) return total;
+  gradient[0] = -position[0];
+  return total - 0.5 * position[0] * position[0] - log_sqrt_two_pi;
+}
+
+LINDLEY_INLINE Index PosteriorTarget::recorded_size() const {
+  return std::ssize(population_.model().variables().names);
+}
+
+LINDLEY_INLINE void PosteriorTarget::record(const Vector& position, Rng& rng, std::span<double> values) {
+  move_to(position);
+  data_->complete(point_, rng);
+  population_.write(point_, values);
+}
+
+LINDLEY_INLINE Vector PosteriorTarget::position_of(std::span<const double> draw) {
+  Vector position = Vector::Zero(dimension());
+  population_.read(draw, position.data());
+  if (learns()) {
+    population_.evaluate(position.data(), point_);
+    population_.read_effects(draw, point_);
+    transport_.invert(point_, position.data() + dense_dimension());
+  }
+  return position;
+}
+
+LINDLEY_INLINE Vector PosteriorTarget::with_starting_values(const Vector& position) {
+  if (starting_values_.empty()) return position;
+  std::vector<double> draw(recorded_size());
+  move_to(position);
+  population_.write(point_, draw);
+  for (const auto& [variable, value] : starting_values_) draw[variable] = value;
+  try {
+    return position_of(draw);
+  } catch (const Error& error) {
+    throw Error(std::string("in the starting values, ") + error.what());
+  }
+}
+
+LINDLEY_INLINE Vector PosteriorTarget::start(Rng& rng, int attempt) {
+  if (learns()) restore({});
+  Vector position = Vector::Zero(dimension());
+  const double spread = 0.2 * (1 + attempt % 15);
+  for (double& coordinate : position.head(dense_dimension())) coordinate = spread * rng.normal();
+  const Vector given = with_starting_values(position);
+  std::vector<Index> fixed;
+  for (Index i = 0; i < dense_dimension(); ++i) {
+    if (std::abs(given[i] - position[i]) > 1e-6) fixed.push_back(i);
+  }
+  return with_starting_values(settle(*this, given, population_.first_covariance_coordinate(), fixed, rng));
+}
+
+LINDLEY_INLINE std::string PosteriorTarget::explain_failure(const Vector& position) {
+  std::vector<double> draw(recorded_size());
+  move_to(position);
+  population_.write(point_, draw);
+  return impossible_row(population_.model(), draw)
+      .value_or("the log density or its gradient is not finite there");
+}
+
+LINDLEY_INLINE PosteriorTarget::Window PosteriorTarget::empty_window() const {
+  const Vector latent = Vector::Zero(population_.layout().size);
+  return {0, Vector::Zero(dense_dimension()), latent, latent, Vector::Zero(data_->curvature_size())};
+}
+
+LINDLEY_INLINE void PosteriorTarget::observe(const Vector& position) {
+  move_to(position);
+  observed_.count += 1;
+  observed_.coordinates += position.head(dense_dimension());
+  observed_.latent += point_.latent;
+  data_->add_curvature(point_, observed_.scores, observed_.curvature);
+}
+
+LINDLEY_INLINE void PosteriorTarget::fit_transport() {
+  const LatentLayout& layout = population_.layout();
+  if (fitted_.count == 0) return transport_.set_approximation(empty_approximation(layout));
+  Point centre = point_;
+  population_.evaluate(Vector(fitted_.coordinates / fitted_.count).data(), centre);
+  centre.latent = fitted_.latent / fitted_.count;
+  transport_.set_approximation(approximate(
+      layout, centre, data_->information(fitted_.curvature / fitted_.count), fitted_.scores / fitted_.count));
+}
+
+LINDLEY_INLINE void PosteriorTarget::refit(Vector& position) {
+  if (observed_.count == 0) return;
+  move_to(position);
+  fitted_ = std::exchange(observed_, empty_window());
+  fit_transport();
+  transport_.invert(point_, position.data() + dense_dimension());
+}
+
+LINDLEY_INLINE std::vector<double> PosteriorTarget::learnt() const {
+  std::vector<double> numbers;
+  for (const Window* window : {&fitted_, &observed_}) {
+    if (window == &observed_ && window->count == 0) break;
+    numbers.push_back(window->count);
+    for (const Vector* part : {&window->coordinates, &window->latent, &window->scores, &window->curvature}) {
+      numbers.insert(numbers.end(), part->data(), part->data() + part->size());
+    }
+  }
+  return numbers;
+}
+
+LINDLEY_INLINE void PosteriorTarget::restore(std::span<const double> learnt) {
+  if (!learns()) return;
+  for (Window* window : {&fitted_, &observed_}) {
+    *window = empty_window();
+    if (learnt.empty()) continue;
+    const auto take = [&](double* target, Index count) {
+      if (std::ssize(learnt) < count) {
+        throw Error("this chain was saved by another model, or by a build with other vector instructions");
+      }
+      std::copy_n(learnt.begin(), count, target);
+      learnt = learnt.subspan(count);
+    };
+    take(&window->count, 1);
+    for (Vector* part : {&window->coordinates, &window->latent, &window->scores, &window->curvature}) {
+      take(part->data(), part->size());
+    }
+  }
+  fit_transport();
+}
+
+}  // namespace lindley::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "lindley/model/simulate.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/model/population.hpp"
+#include "lindley/model/row_parameters.hpp"
+
+namespace lindley {
+
+LINDLEY_INLINE Draws draw_from_prior(const AnyModel& model, const PriorDrawOptions& options) {
+  if (options.draws < 1) throw Error("draws is " + std::to_string(options.draws) + "; give at least 1");
+  const detail::Population population(model, {});
+  detail::Point point = population.point();
+  std::vector<double> draw(model.variables().names.size());
+  Matrix values(options.draws, std::ssize(draw));
+  Rng rng(options.seed);
+  for (Index row = 0; row < options.draws; ++row) {
+    population.draw_from_prior(rng, point);
+    population.write(point, draw);
+    for (Index v = 0; v < values.cols(); ++v) values(row, v) = draw[v];
+  }
+  return {model.variables().names, std::move(values), 1};
+}
+
+LINDLEY_INLINE Vector simulate_responses(const AnyModel& model, const Vector& draw, Rng& rng) {
+  if (draw.size() != std::ssize(model.variables().names)) {
+    throw Error("the draw has " + detail::counted(draw.size(), "value") + ", but the model has " +
+                detail::counted(std::ssize(model.variables().names), "variable"));
+  }
+  const DesignRows& rows = model.design().rows();
+  const Matrix inputs = detail::inputs_at(model, rows, {draw.data(), draw.data() + draw.size()});
+  detail::FamilyParameters parameters(model);
+  Vector responses(rows.size);
+  model.likelihood().simulate({observations(rows), parameters(inputs, model.curve_data(rows))}, rng,
+                              responses.data());
+  return responses;
+}
+
+}  // namespace lindley

@@ -1,0 +1,43 @@
+// The names of a model's parameters, and their places in a draw.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lindley/formula/design.hpp"
+#include "lindley/formula/priors.hpp"
+
+namespace lindley {
+
+// A draw holds the coefficients, the SDs, the correlations, the family's scalars, then the group effects.
+struct Variables {
+  struct Group {
+    Index sds = 0;
+    Index correlations = 0;  // block after block, each row by row through its strict lower triangle
+    Index effects = 0;       // effect after effect, each with all its levels
+    Index levels = 0;
+
+    [[nodiscard]] Index effect(Index level, Index which) const { return effects + which * levels + level; }
+  };
+
+  std::vector<std::string> names{};
+  std::vector<Group> groups{};
+  Index scalars = 0;                     // as Priors::scalars, on their natural scales
+  Index population = 0;                  // how many come before the group effects
+  std::vector<std::string> constants{};  // those that a constant prior fixes
+};
+
+namespace detail {
+
+LINDLEY_INLINE Variables name_variables(const Design& design, const Likelihood& likelihood,
+                                        const Priors& priors);
+
+// The `b_` of a coefficient is optional.
+LINDLEY_INLINE Index position_of_variable(const Variables& variables, const std::string& name);
+
+}  // namespace detail
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/model/variables.ipp"
+#endif
