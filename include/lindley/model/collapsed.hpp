@@ -19,7 +19,11 @@ class CollapsedTerm final : public DataTerm {
                                const std::vector<bool>& integrated, bool integrate_outer);
 
   LINDLEY_INLINE double evaluate(Point& point) override;
+  double value(Point& point) override { return factorise(point); }
   LINDLEY_INLINE void complete(Point& point, Rng& rng) override;
+  // Each row of `weights` is a contrast of the integrated coefficients. Given the point, they are normal:
+  // sets their means, and turns `weights` into S, where S S' is their covariance.
+  LINDLEY_INLINE void condition_contrasts(const Point& point, Matrix& weights, Vector& means);
 
   [[nodiscard]] Index curvature_size() const override { return 1; }
   LINDLEY_INLINE void add_curvature(const Point& point, Vector& scores, Vector& curvature) override;

@@ -242,6 +242,24 @@ LINDLEY_INLINE void CollapsedTerm::complete(Point& point, Rng& rng) {
   }
 }
 
+LINDLEY_INLINE void CollapsedTerm::condition_contrasts(const Point& point, Matrix& weights, Vector& means) {
+  factorise(point);
+  means.setZero(weights.rows());
+  for (Index row = 0; row < weights.rows(); ++row) {
+    Vector whitened = Vector::Zero(dense_.size());
+    for (const NormalCoefficient& each : coefficients_) {
+      whitened[dense_places_[each.latent]] = weights(row, each.latent);
+      means[row] += weights(row, each.latent) * products_->origin[each.latent];
+    }
+    // The coefficients come last in the dense block, so the solution is zero before them.
+    solve_panel(root_, whitened);
+    means[row] += whitened.dot(dense_);
+    for (const NormalCoefficient& each : coefficients_) {
+      weights(row, each.latent) = std::sqrt(variance_) * whitened[dense_places_[each.latent]];
+    }
+  }
+}
+
 LINDLEY_INLINE void CollapsedTerm::add_curvature(const Point& point, Vector& scores, Vector& curvature) {
   const GroupInformation& primary = products_->groups.back();
   const double* const effects = point.latent.data() + primary.group.offset;

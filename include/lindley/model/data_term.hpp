@@ -16,6 +16,8 @@ class DataTerm {
 
   // The log likelihood, with whatever this term integrates out. Adds to the point's derivatives.
   virtual double evaluate(Point& point) = 0;
+  // The same number, where the derivatives are not wanted.
+  virtual double value(Point& point) { return evaluate(point); }
   // Draws what was integrated out, given the rest.
   virtual void complete(Point& /*point*/, Rng& /*rng*/) {}
 

@@ -23,11 +23,26 @@ struct Point {
   std::vector<Bounded> transforms{};
 };
 
+// What a test of some coefficients changes in a posterior. They are meant as their priors see them, centred.
+struct CoefficientRules {
+  // The coefficient equals a constant plus a weighted sum of untied ones. Its prior still counts, at that
+  // value.
+  struct Tie {
+    Index coefficient = 0;
+    double constant = 0;
+    Vector weights{};
+  };
+
+  std::vector<Index> sampled{};  // never integrated out; all that are in a tie must be here
+  std::vector<Tie> ties{};
+};
+
 // Coordinates are shifted and scaled so that zero is a sensible start and one a sensible step, in any units.
 class Population {
  public:
   // Coefficients that are `integrated` out get no coordinate, and stay at their guesses.
-  LINDLEY_INLINE Population(AnyModel model, const std::vector<bool>& integrated);
+  LINDLEY_INLINE Population(AnyModel model, const std::vector<bool>& integrated,
+                            std::vector<CoefficientRules::Tie> ties = {});
 
   [[nodiscard]] const AnyModel& model() const { return model_; }
   [[nodiscard]] const LatentLayout& layout() const { return layout_; }
@@ -78,6 +93,7 @@ class Population {
   AnyModel model_;
   LatentLayout layout_;
   Guesses guesses_;
+  std::vector<CoefficientRules::Tie> ties_;
   std::vector<Single> singles_;
   std::vector<GroupPlace> places_;
   std::vector<Covariance> covariances_;

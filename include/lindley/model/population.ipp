@@ -13,13 +13,20 @@
 
 namespace lindley::detail {
 
-LINDLEY_INLINE Population::Population(AnyModel model, const std::vector<bool>& integrated)
-    : model_(std::move(model)), layout_(lay_out(model_)), guesses_(guess_parameters(model_)) {
+LINDLEY_INLINE Population::Population(AnyModel model, const std::vector<bool>& integrated,
+                                      std::vector<CoefficientRules::Tie> ties)
+    : model_(std::move(model)),
+      layout_(lay_out(model_)),
+      guesses_(guess_parameters(model_)),
+      ties_(std::move(ties)) {
   const Priors& priors = model_.priors();
   for (Index c = 0; c < layout_.coefficients; ++c) {
     const ScalarPrior& prior = priors.coefficients[c];
+    const bool tied =
+        std::any_of(ties_.begin(), ties_.end(), [c](const auto& tie) { return tie.coefficient == c; });
     add_single({.prior = &prior, .variable = c, .lower = prior.lower(), .upper = prior.upper()},
-               guesses_.coefficients[c], !prior.constant() && (integrated.empty() || !integrated[c]));
+               guesses_.coefficients[c],
+               !prior.constant() && !tied && (integrated.empty() || !integrated[c]));
   }
   add_scalars();
   first_covariance_coordinate_ = dimension_;
@@ -139,6 +146,12 @@ LINDLEY_INLINE double Population::evaluate(const double* position, Point& point)
     log_prior += prior.log_density;
     point.single_derivatives[i] = prior.derivative;
   }
+  for (const auto& [tied, constant, weights] : ties_) {
+    point.singles[tied] = constant + weights.dot(point.singles.head(layout_.coefficients));
+    const ScalarPrior::Value prior = singles_[tied].prior->at(point.singles[tied]);
+    log_prior += prior.log_density;
+    point.single_derivatives[tied] = prior.derivative;
+  }
   if (const std::vector<double>& dirichlet = model_.priors().cutpoint_dirichlet; !dirichlet.empty()) {
     log_prior +=
         cutpoint_log_density(model_.likelihood().parameters().front().link, dirichlet,
@@ -151,6 +164,9 @@ LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const 
   Vector& derivatives = point.single_derivatives;
   for (std::size_t g = 0; g < places_.size(); ++g) {
     point.covariances[g].pull_back(derivatives.data() + places_[g].sds, gradient + places_[g].correlations);
+  }
+  for (const auto& [tied, constant, weights] : ties_) {
+    derivatives.head(layout_.coefficients) += (derivatives[tied] + point.latent_derivatives[tied]) * weights;
   }
   for (Index i = std::ssize(singles_) - 1; i >= 0; --i) {
     const Single& single = singles_[i];

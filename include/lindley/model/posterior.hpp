@@ -13,7 +13,7 @@ namespace lindley::detail {
 // What the chains share. Immutable.
 class Posterior {
  public:
-  LINDLEY_INLINE explicit Posterior(const AnyModel& model);
+  LINDLEY_INLINE explicit Posterior(const AnyModel& model, const CoefficientRules& rules = {});
 
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] const Population& population() const { return population_; }

@@ -33,8 +33,10 @@ inline Method cheaper_collapse(const Population& population, const CrossProducts
   return collapsed < more_gradients * partly ? Method::collapsed : Method::partly_collapsed;
 }
 
-LINDLEY_INLINE Posterior::Posterior(const AnyModel& model)
-    : population_(model, {}), method_(model.method()), integrated_(population_.layout().coefficients) {
+LINDLEY_INLINE Posterior::Posterior(const AnyModel& model, const CoefficientRules& rules)
+    : population_(model, {}, rules.ties),
+      method_(model.method()),
+      integrated_(population_.layout().coefficients) {
   if (model.design().rows().response.size() == 0) {
     throw Error("this design is only planned, and has no " + in_quotes(model.design().response_name()) +
                 " to fit; simulate responses and pass them to with_response");
@@ -48,12 +50,13 @@ LINDLEY_INLINE Posterior::Posterior(const AnyModel& model)
   std::vector<bool> normal;
   for (const ScalarPrior& prior : model.priors().coefficients)
     normal.push_back(prior.unbounded_normal().has_value());
+  for (const Index coefficient : rules.sampled) normal[coefficient] = false;
   if (method_ == Method::automatic) {
     method_ = cheaper_collapse(population_, *products_, std::count(normal.begin(), normal.end(), true));
   }
   if (method_ == Method::collapsed) {
     integrated_ = normal;
-    population_ = Population(model, integrated_);
+    population_ = Population(model, integrated_, rules.ties);
   }
 }
 
