@@ -1,0 +1,53 @@
+// Decides whether a column of a file holds numbers, logicals or labels, and which cells are in doubt.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lindley/data/cell_pool.hpp"
+#include "lindley/data/cell_text.hpp"
+#include "lindley/data/column.hpp"
+
+namespace lindley::detail {
+
+struct ColumnRules {
+  bool labels = false;
+  bool ignore_case = false;
+  std::optional<char> decimal{};
+  std::span<const std::string> missing{};
+};
+
+// What all the columns of a file show about its decimal mark.
+struct MarkEvidence {
+  bool point = false;
+  bool comma = false;
+  bool commas_separate = false;
+};
+
+class ColumnReader {
+ public:
+  LINDLEY_INLINE ColumnReader(CellPool pool, const ColumnRules& rules);
+
+  [[nodiscard]] char evident_mark() const { return mark_; }  // 0 if its cells show none
+  [[nodiscard]] LINDLEY_INLINE ColumnCells cells(const MarkEvidence& evidence) &&;
+
+ private:
+  [[nodiscard]] LINDLEY_INLINE std::vector<double> values(const MarkEvidence& evidence) const;
+  [[nodiscard]] LINDLEY_INLINE std::vector<std::string> spellings(const std::vector<double>& values) const;
+  [[nodiscard]] LINDLEY_INLINE Factor factor_of_texts(std::span<const std::string> texts) const;
+  [[nodiscard]] LINDLEY_INLINE ColumnCells label_cells();
+
+  CellPool pool_;
+  ColumnRules rules_;
+  std::vector<CellReading> readings_;  // of the pool's texts
+  ColumnCells::Type type_ = ColumnCells::Type::label;
+  char mark_ = '\0';
+};
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/data/column_reader.ipp"
+#endif
