@@ -58,6 +58,7 @@ TEST_CASE("a stray word is an error once its column is used, and never makes a f
   CHECK_THROWS_WITH(table["rt"].factor(), mentions("\"missing\""));
   CHECK(complete_rows(table, {"rt"}).dropped == 0);
   CHECK(filter(table, "ok == 1")["rt"].numbers()[1] == 0.7);
+  CHECK_THROWS_WITH(parse_csv("x\n(0.5)\n0.5-\n(0.5)\n0.5\n")["x"].factor(), mentions("is not a number"));
   CHECK(parse_csv(text, {.missing = {"0.6l"}})["rt"].is_missing(1));
   CHECK(parse_csv(text, {.labels = {"RT"}})["rt"].factor().levels.size() == 3);
   CHECK(parse_csv("x\n1.5\n-999.0\n", {.missing = {"-999"}})["x"].is_missing(1));

@@ -11,6 +11,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/data/cell_text.hpp"
 
 namespace lindley {
 namespace detail {
@@ -185,9 +186,7 @@ LINDLEY_INLINE void Column::check_readable() const {
   if (first_unreadable_ < 0) return;
   const std::string cell = text(first_unreadable_);
   const std::string start = place(first_unreadable_) + ": " + detail::in_quotes(cell);
-  if (is_numeric() && cell.find_first_not_of("+-0123456789.,") == std::string::npos &&
-      cell.find_first_of(".,") != std::string::npos &&
-      cell.find_first_of("0123456789") != std::string::npos) {
+  if (is_numeric() && detail::read_cell_text(cell).is_number()) {
     throw Error(
         start +
         R"( leaves the decimal mark in doubt; correct it, or set the option "decimal" to "." or ",")");

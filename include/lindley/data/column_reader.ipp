@@ -17,6 +17,14 @@ struct CellTally {
   Index distinct = 0;
 };
 
+// (0.5) and 0.5- are not read, but however many there are, they don't make a column of labels.
+inline bool is_accounting_negative(std::string_view text) {
+  const bool bracketed = text.starts_with('(') && text.ends_with(')');
+  if (!bracketed && !text.ends_with('-')) return false;
+  text.remove_suffix(1);
+  return read_cell_text(text.substr(bracketed ? 1 : 0)).is_number();
+}
+
 LINDLEY_INLINE ColumnReader::ColumnReader(CellPool pool, const ColumnRules& rules)
     : pool_(std::move(pool)), rules_(rules) {
   std::vector<Index> rows(pool_.texts.size());
@@ -38,7 +46,8 @@ LINDLEY_INLINE ColumnReader::ColumnReader(CellPool pool, const ColumnRules& rule
       if (same_number || pool_.texts[i] == rules_.missing[k]) reading = {.missing = true};
     }
     if (reading.missing || reading.maybe_missing) continue;
-    CellTally& tally = reading.is_number() ? numbers : (reading.logical ? logicals : words);
+    const bool numeric = reading.is_number() || is_accounting_negative(pool_.texts[i]);
+    CellTally& tally = numeric ? numbers : (reading.logical ? logicals : words);
     tally.rows += rows[i];
     ++tally.distinct;
     if (reading.evident_mark() != '\0') (reading.with_point ? points : commas) += rows[i];

@@ -12,6 +12,7 @@
 #include <memory>
 #include <random>
 #include <system_error>
+#include <type_traits>
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
