@@ -1,0 +1,92 @@
+// Makes a Target of any LogDensity.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "lindley/core/error.hpp"
+#include "lindley/sampler/mode.hpp"
+
+namespace lindley {
+
+// A density may also say what its draws are called, what is kept of them, and where chains start.
+template <class Density>
+concept NamesItsDraws = requires(const Density& density) {
+  { density.names() } -> std::convertible_to<std::vector<std::string>>;
+};
+template <class Density>
+concept ConstrainsItsDraws = NamesItsDraws<Density> &&
+    requires(const Density& density, const Vector& position) {
+  { density.constrain(position) } -> std::convertible_to<Vector>;
+};
+template <class Density>
+concept ChoosesItsStart = requires(const Density& density, Rng& rng) {
+  { density.start(rng) } -> std::convertible_to<Vector>;
+};
+
+namespace detail {
+
+template <LogDensity Density>
+class DensityTarget final : public Target {
+ public:
+  // `given` is empty, or has NaN for the coordinates of the start that are left open.
+  explicit DensityTarget(const Density& density, Vector given = {})
+      : density_(density), scratch_(density.scratch()), given_(std::move(given)) {
+    if constexpr (ConstrainsItsDraws<Density>) recorded_ = std::ssize(density.names());
+  }
+
+  [[nodiscard]] Index dimension() const override { return static_cast<Index>(density_.dimension()); }
+  double log_density(const Vector& position, Vector& gradient) override {
+    return density_.log_density(position, gradient, scratch_);
+  }
+
+  Vector start(Rng& rng, int attempt) override {
+    if constexpr (ChoosesItsStart<Density>) return density_.start(rng);
+    Vector position = Target::start(rng, attempt);
+    if (given_.size() == 0) return start_near_mode(*this, position, rng).value_or(position);
+    for (Index i = 0; i < given_.size(); ++i) {
+      if (!std::isnan(given_[i])) position[i] = given_[i];
+    }
+    return position;
+  }
+
+  [[nodiscard]] Index recorded_size() const override { return recorded_; }
+  void record(const Vector& position, Rng& rng, std::span<double> values) override {
+    if constexpr (ConstrainsItsDraws<Density>) {
+      const Vector kept = density_.constrain(position);
+      if (kept.size() != recorded_) throw Error("a density's `constrain` must give one value for each name");
+      Target::record(kept, rng, values);
+    } else {
+      Target::record(position, rng, values);
+    }
+  }
+
+ private:
+  const Density& density_;
+  decltype(std::declval<const Density&>().scratch()) scratch_;
+  Vector given_;
+  Index recorded_ = static_cast<Index>(density_.dimension());
+};
+
+}  // namespace detail
+
+// Both refer to the density, which must outlive them.
+template <LogDensity Density>
+std::unique_ptr<Target> target_of(const Density& density) {
+  return std::make_unique<detail::DensityTarget<Density>>(density);
+}
+template <LogDensity Density>
+TargetFactory factory_of(const Density& density) {
+  return [&density](int /*threads*/) { return target_of(density); };
+}
+template <LogDensity Density>
+void target_of(const Density&&) = delete;
+template <LogDensity Density>
+void factory_of(const Density&&) = delete;
+
+}  // namespace lindley
