@@ -1,0 +1,77 @@
+// Streams the draws of any outcome, row by row, so that the matrix of draws by rows need never be held.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "lindley/predict/outcome_function.hpp"
+#include "lindley/predict/quadrature.hpp"
+#include "lindley/predict/row_inputs.hpp"
+
+namespace lindley {
+
+struct RowOptions {
+  Outcome outcome{};
+  Targets target{};               // by default these participants
+  std::optional<Table> rows{};    // by default the fitted ones
+  bool allow_new_levels = false;  // with `For::these`, an unseen id gets effects drawn afresh
+  bool per_trial = false;         // every row has one trial, so that an expected count is a proportion
+  std::uint64_t seed = 1;
+  int threads = 0;
+};
+
+// Results depend on the seed alone, whatever the threads.
+class RowEngine {
+ public:
+  // Receives the draws that some rows share, because the outcome cannot tell them apart. Every row comes
+  // once. `member`, below `threads()`, is the calling thread, for scratch space.
+  using Visitor = std::function<void(std::span<const Index> rows, const Vector& draws, int member)>;
+
+  LINDLEY_INLINE explicit RowEngine(const ModelDraws& source, const RowOptions& options = {});
+
+  [[nodiscard]] Index rows() const { return inputs_.rows().size; }
+  [[nodiscard]] Index draws() const { return inputs_.source().draws().size(); }
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] const detail::OutcomeFunction& outcome() const { return outcome_; }
+  [[nodiscard]] const detail::RowInputs& inputs() const { return inputs_; }
+  [[nodiscard]] LINDLEY_INLINE std::vector<std::string> notes() const;  // they name the target
+  [[nodiscard]] LINDLEY_INLINE std::vector<std::string> warnings() const;
+
+  // Calls the visitor from several threads at once.
+  LINDLEY_INLINE void for_each_row(const Visitor& visit) const;
+  // Calls it from this thread, in a fixed order, as sums over rows need. Only the draws are made on threads.
+  LINDLEY_INLINE void for_each_row_in_turn(const Visitor& visit) const;
+
+  // A column for each row.
+  [[nodiscard]] LINDLEY_INLINE Matrix matrix() const;
+  // A column for each cell: the weighted sum of its rows.
+  [[nodiscard]] LINDLEY_INLINE Matrix weighted_sums(std::span<const Index> cell_of_row,
+                                                    std::span<const double> weight_of_row, Index cells) const;
+
+ private:
+  struct Worker;
+
+  [[nodiscard]] LINDLEY_INLINE Observation observation_at(Index row) const;
+  [[nodiscard]] LINDLEY_INLINE bool has_closed_form() const;
+  [[nodiscard]] LINDLEY_INLINE detail::ClassMembers distinct_rows() const;
+  [[nodiscard]] LINDLEY_INLINE detail::NormalRule choose_rule() const;
+  LINDLEY_INLINE void evaluate(Index row, Worker& worker, Vector& results) const;
+
+  detail::OutcomeFunction outcome_;
+  detail::RowInputs inputs_;
+  Matrix curve_data_;
+  bool per_trial_;
+  Rng rng_;
+  int threads_;
+  std::optional<detail::NormalRule> rule_;  // for a population average with no closed form
+};
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/predict/row_engine.ipp"
+#endif

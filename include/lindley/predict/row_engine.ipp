@@ -1,0 +1,274 @@
+#pragma once
+
+#include "lindley/predict/row_engine.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/core/threads.hpp"
+#include "lindley/predict/effect_spread.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline constexpr Index rows_per_piece = 8;
+inline constexpr Index most_predicted_values = Index{1} << 29;  // 4 GB
+
+inline RowInputs row_inputs_for(const ModelDraws& source, const RowOptions& options, std::vector<bool> used) {
+  const Design& design = source.design();
+  std::vector<For> targets = resolve_targets(design, options.target, For::these);
+  const bool needs_response = options.outcome.kind == Outcome::Kind::log_likelihood;
+  std::optional<DesignRows> rows;
+  if (options.rows) {
+    rows = rows_for_targets(design, *options.rows, targets, options.allow_new_levels, needs_response);
+  }
+  if (needs_response && (rows ? *rows : design.rows()).response.size() == 0) {
+    throw Error("a log likelihood needs the response " + in_quotes(design.response_name()) + " in the rows");
+  }
+  if (needs_response && rows) {
+    const std::vector<Observation> all = observations(*rows);
+    for (Index row = 0; row < rows->size; ++row) {
+      if (const auto objection = source.model().likelihood().objection(all[row])) {
+        throw Error(options.rows->place(row) + ", response " + design.response_name() + ": " + *objection);
+      }
+    }
+  }
+  return {source, std::move(rows), std::move(targets), std::move(used), Rng(options.seed).stream(0)};
+}
+
+// At most `count` evenly spaced rows.
+inline Matrix thinned_rows(const Matrix& all, Index count) {
+  Matrix kept(std::min(count, all.rows()), all.cols());
+  for (Index i = 0; i < kept.rows(); ++i) kept.row(i) = all.row(i * all.rows() / kept.rows());
+  return kept;
+}
+
+inline void require_room_for(Index draws, Index columns) {
+  if (draws * columns <= most_predicted_values) return;
+  throw Error(counted(draws, "draw") + " of " + counted(columns, "prediction") +
+              " would take over 4 GB; ask for a summary, or for fewer at a time");
+}
+
+}  // namespace detail
+
+struct RowEngine::Worker {
+  const RowEngine& engine;
+  detail::RowInputs::Scratch scratch;
+  detail::FamilyParameters family_parameters;
+  std::vector<Observation> observations;
+  Matrix curve_data;
+  Rng rng;
+
+  explicit Worker(const RowEngine& owner)
+      : engine(owner),
+        scratch(owner.inputs_.scratch()),
+        family_parameters(owner.inputs_.source().model()),
+        observations(owner.outcome_.uses_row ? owner.draws() : 0),
+        rng(owner.rng_) {}
+
+  void move_to(Index row) {
+    engine.inputs_.fill(row, scratch);
+    rng = engine.rng_.stream(row);
+    if (!engine.outcome_.uses_row) return;
+    if (engine.curve_data_.size() > 0) curve_data = engine.curve_data_.row(row);
+    const Observation next = engine.observation_at(row), last = observations.front();
+    if (next.response != last.response || next.trials != last.trials || next.stimulus != last.stimulus) {
+      std::fill(observations.begin(), observations.end(), next);
+    }
+  }
+
+  void operator()(const Matrix& inputs, double* results) {
+    const auto rows = std::span(observations).first(observations.empty() ? 0 : inputs.rows());
+    engine.outcome_.evaluate({inputs, curve_data, rows, family_parameters}, rng, results);
+  }
+
+  [[nodiscard]] detail::NormalIntegral integral(Index row) {
+    return {scratch.inputs, engine.inputs_.varying(), engine.inputs_.varying_factors(row),
+            engine.outcome_.kind == Outcome::Kind::log_likelihood, std::ref(*this)};
+  }
+
+  // One for each thread. A deque, since they must not move.
+  static std::deque<Worker> crew(const RowEngine& engine, int size) {
+    std::deque<Worker> workers;
+    for (int member = 0; member < size; ++member) workers.emplace_back(engine);
+    return workers;
+  }
+};
+
+LINDLEY_INLINE RowEngine::RowEngine(const ModelDraws& source, const RowOptions& options)
+    : outcome_(detail::outcome_function(source.model(), options.outcome)),
+      inputs_(detail::row_inputs_for(source, options, outcome_.uses)),
+      curve_data_(outcome_.uses_row ? source.model().curve_data(inputs_.rows()) : Matrix()),
+      per_trial_(options.per_trial),
+      rng_(Rng(options.seed).stream(1)),
+      threads_(detail::thread_count(options.threads)) {
+  if (per_trial_ && outcome_.kind == Outcome::Kind::log_likelihood) {
+    throw Error("a log likelihood needs each row's own trials; it cannot be per trial");
+  }
+  const bool averages = !inputs_.varying().empty() && outcome_.kind != Outcome::Kind::observation;
+  if (averages && !has_closed_form()) rule_ = choose_rule();
+}
+
+LINDLEY_INLINE std::vector<std::string> RowEngine::notes() const {
+  std::vector<std::string> notes = detail::origin_notes(inputs_.source());
+  const Design& design = inputs_.source().design();
+  notes.push_back(detail::targets_note(design, inputs_.targets()));
+  for (std::size_t g = 0; g < inputs_.targets().size(); ++g) {
+    const Index unseen = std::ssize(inputs_.rows().groups[g].new_levels);
+    if (inputs_.targets()[g] != For::these || unseen == 0) continue;
+    notes.push_back("Effects were drawn afresh for " + detail::counted(unseen, "unseen level") + " of " +
+                    design.groupings()[g].name + ".");
+  }
+  if (per_trial_ && outcome_.uses_row && design.rows().trials.size() > 0) notes.emplace_back("Per trial.");
+  return notes;
+}
+
+LINDLEY_INLINE std::vector<std::string> RowEngine::warnings() const {
+  std::vector<std::string> warnings = inputs_.source().draws().warnings();
+  if (rule_ && !rule_->accurate) {
+    warnings.push_back(
+        "The population average of " + outcome_.description +
+        " did not converge: it jumps, is undefined for some participants, or is ruled by extreme "
+        "ones. Predict for the typical or a new participant instead.");
+  }
+  return warnings;
+}
+
+LINDLEY_INLINE Observation RowEngine::observation_at(Index row) const {
+  const DesignRows& rows = inputs_.rows();
+  return {.response = outcome_.kind == Outcome::Kind::log_likelihood ? rows.response[row] : 0,
+          .trials = rows.trials.size() > 0 && !per_trial_ ? rows.trials[row] : 1,
+          .stimulus = rows.stimulus.size() > 0 ? rows.stimulus[row] : 0};
+}
+
+LINDLEY_INLINE bool RowEngine::has_closed_form() const {
+  return outcome_.shape != detail::OutcomeFunction::Shape::other &&
+         inputs_.varying() == std::vector{outcome_.main_input};
+}
+
+LINDLEY_INLINE detail::ClassMembers RowEngine::distinct_rows() const {
+  const DesignRows& rows = inputs_.rows();
+  if (outcome_.kind == Outcome::Kind::observation) {
+    std::vector<Index> own(static_cast<std::size_t>(rows.size));
+    for (Index row = 0; row < rows.size; ++row) own[row] = row;
+    return {own, rows.size};
+  }
+  detail::RowClasses classes = inputs_.classes();
+  if (outcome_.uses_row) {
+    classes.split(curve_data_);
+    classes.split(rows.stimulus);
+    if (!per_trial_) classes.split(rows.trials);
+  }
+  if (outcome_.kind == Outcome::Kind::log_likelihood) classes.split(rows.response);
+  return {classes.of_row(), classes.count()};
+}
+
+LINDLEY_INLINE detail::NormalRule RowEngine::choose_rule() const {
+  constexpr Index most_rows = 24, most_draws = 32;
+  const detail::ClassMembers distinct = distinct_rows();
+  const Index count = std::min(most_rows, distinct.size());
+  std::deque<Worker> workers = Worker::crew(*this, static_cast<int>(count));
+  std::vector<detail::NormalIntegral> examples;
+  for (Index i = 0; i < count; ++i) {
+    const Index row = distinct[i * (distinct.size() - 1) / std::max<Index>(count - 1, 1)].front();
+    workers[i].move_to(row);
+    detail::NormalIntegral& example = examples.emplace_back(workers[i].integral(row));
+    example.inputs = detail::thinned_rows(example.inputs, most_draws);
+    example.factors = detail::thinned_rows(example.factors, most_draws);
+  }
+  return detail::choose_normal_rule(examples);
+}
+
+LINDLEY_INLINE void RowEngine::evaluate(Index row, Worker& worker, Vector& results) const {
+  using Shape = detail::OutcomeFunction::Shape;
+  worker.move_to(row);
+  if (rule_) {
+    results = detail::integrate(worker.integral(row), *rule_);
+    return;
+  }
+  Matrix& inputs = worker.scratch.inputs;
+  const std::vector<int>& varying = inputs_.varying();
+  if (!varying.empty() && outcome_.kind == Outcome::Kind::observation) {
+    // An observation from the population is one from a participant of its own.
+    const Matrix effects =
+        detail::draw_with_factors(inputs_.varying_factors(row), std::ssize(varying), worker.rng);
+    for (Index i = 0; i < effects.cols(); ++i) inputs.col(varying[i]) += effects.col(i);
+  } else if (!varying.empty() && outcome_.shape != Shape::linear) {
+    const Vector variance = inputs_.varying_factors(row).col(0).cwiseAbs2();
+    auto input = inputs.col(outcome_.main_input).array();
+    if (outcome_.shape == Shape::exponential) input += variance.array() / 2;
+    if (outcome_.shape == Shape::probit) input /= (1 + variance.array()).sqrt();
+  }
+  results.resize(draws());
+  worker(inputs, results.data());
+}
+
+LINDLEY_INLINE void RowEngine::for_each_row(const Visitor& visit) const {
+  const detail::ClassMembers distinct = distinct_rows();
+  const Index size = rule_ ? 1 : detail::rows_per_piece, pieces = (distinct.size() + size - 1) / size;
+  const int members = static_cast<int>(std::min<Index>(threads_, pieces));
+  std::deque<Worker> workers = Worker::crew(*this, members);
+  std::vector<Vector> results(workers.size());
+  detail::parallel_for(pieces, members, [&](Index piece, int member) {
+    for (Index i = piece * size; i < std::min(distinct.size(), (piece + 1) * size); ++i) {
+      evaluate(distinct[i].front(), workers[member], results[member]);
+      visit(distinct[i], results[member], member);
+    }
+  });
+}
+
+LINDLEY_INLINE void RowEngine::for_each_row_in_turn(const Visitor& visit) const {
+  const detail::ClassMembers distinct = distinct_rows();
+  detail::Team team(static_cast<int>(std::min<Index>(threads_, distinct.size())));
+  std::deque<Worker> workers = Worker::crew(*this, team.size());
+  std::vector<Vector> batch(team.size() == 1 ? 1 : 2 * detail::rows_per_piece * team.size());
+  for (Index first = 0; first < distinct.size(); first += std::ssize(batch)) {
+    const Index count = std::min<Index>(std::ssize(batch), distinct.size() - first);
+    team.run(count,
+             [&](Index i, int member) { evaluate(distinct[first + i].front(), workers[member], batch[i]); });
+    for (Index i = 0; i < count; ++i) visit(distinct[first + i], batch[i], 0);
+  }
+}
+
+LINDLEY_INLINE Matrix RowEngine::matrix() const {
+  detail::require_room_for(draws(), rows());
+  Matrix result(draws(), rows());
+  for_each_row([&](std::span<const Index> rows, const Vector& values, int) {
+    for (const Index row : rows) result.col(row) = values;
+  });
+  return result;
+}
+
+LINDLEY_INLINE Matrix RowEngine::weighted_sums(std::span<const Index> cell_of_row,
+                                               std::span<const double> weight_of_row, Index cells) const {
+  const auto is_cell = [&](Index cell) { return cell >= 0 && cell < cells; };
+  if (std::ssize(cell_of_row) != rows() || std::ssize(weight_of_row) != rows() ||
+      !std::all_of(cell_of_row.begin(), cell_of_row.end(), is_cell)) {
+    throw Error("each of the " + detail::counted(rows(), "row") + " needs a weight and one of the cells");
+  }
+  detail::require_room_for(draws(), cells);
+  Matrix sums = Matrix::Zero(draws(), cells);
+  if (outcome_.shape == detail::OutcomeFunction::Shape::linear && !inputs_.has_new_levels() &&
+      outcome_.main_input < std::ssize(inputs_.source().design().predictors())) {
+    const detail::ClassMembers members(cell_of_row, cells);
+    for (Index cell = 0; cell < cells; ++cell) {
+      sums.col(cell) = inputs_.weighted_sum(outcome_.main_input, members[cell], weight_of_row);
+    }
+    return sums;
+  }
+  std::vector<double> pending(static_cast<std::size_t>(cells));
+  for_each_row_in_turn([&](std::span<const Index> rows, const Vector& values, int) {
+    for (const Index row : rows) pending[cell_of_row[row]] += weight_of_row[row];
+    for (const Index row : rows) {
+      const double weight = std::exchange(pending[cell_of_row[row]], 0);
+      if (weight != 0) sums.col(cell_of_row[row]) += weight * values;
+    }
+  });
+  return sums;
+}
+
+}  // namespace lindley

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "lindley/predict/targets.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline std::array<std::string, 4> target_names() { return {"typical", "these", "population", "new"}; }
+
+inline std::string target_phrase(For target, const std::string& grouping) {
+  if (target == For::typical) return "the typical " + grouping + " (effects of zero)";
+  if (target == For::these) return "these levels of " + grouping + " (their own effects)";
+  if (target == For::population) return "the population average over " + grouping;
+  return "a new " + grouping + " (effects drawn afresh)";
+}
+
+LINDLEY_INLINE std::vector<For> resolve_targets(const Design& design, const Targets& targets, For fallback) {
+  std::vector<For> resolved(design.groupings().size(), targets.all.value_or(fallback));
+  for (const auto& [name, target] : targets.by_grouping) resolved[grouping_position(design, name)] = target;
+  return resolved;
+}
+
+LINDLEY_INLINE std::string targets_note(const Design& design, std::span<const For> targets) {
+  if (targets.empty()) return "Target: the population; the model has no group effects.";
+  std::vector<std::string> phrases;
+  for (const For target : {For::typical, For::these, For::population, For::new_level}) {
+    std::vector<std::string> names;
+    for (std::size_t g = 0; g < targets.size(); ++g) {
+      if (targets[g] == target) names.push_back(design.groupings()[g].name);
+    }
+    if (!names.empty()) phrases.push_back(target_phrase(target, joined(names, " and ")));
+  }
+  return "Target: " + joined(phrases, "; ") + ".";
+}
+
+LINDLEY_INLINE Index grouping_position(const Design& design, const std::string& name) {
+  if (design.groupings().empty()) throw Error("the model has no group effects");
+  std::vector<std::string> names;
+  for (const Grouping& grouping : design.groupings()) names.push_back(grouping.name);
+  return name.empty() ? 0 : position_of(name, names, "grouping");
+}
+
+LINDLEY_INLINE std::vector<std::string> grouping_columns(const Design& design, Index grouping) {
+  const std::string name = ":" + design.groupings()[grouping].name + ":";
+  const auto is_part = [&](const std::string& column) {
+    for (std::size_t at = name.find(column, 1); at != std::string::npos; at = name.find(column, at + 1)) {
+      const std::string_view before = ":(` ", after = ":)`, ";
+      if (before.find(name[at - 1]) != std::string::npos &&
+          after.find(name[at + column.size()]) != std::string::npos) {
+        return true;
+      }
+    }
+    return false;
+  };
+  std::vector<std::string> columns;
+  for (const DataVariable& variable : design.variables()) {
+    if (is_part(variable.name)) columns.push_back(variable.name);
+  }
+  return columns;
+}
+
+LINDLEY_INLINE DesignRows rows_for_targets(const Design& design, const Table& table,
+                                           std::span<const For> targets, bool allow_new_levels,
+                                           bool read_response) {
+  NewRowsOptions options{.allow_new_levels = allow_new_levels, .read_response = read_response};
+  std::vector<std::string> with_new_ids;
+  for (Index g = 0; g < std::ssize(targets); ++g) {
+    const std::string& name = design.groupings()[g].name;
+    std::vector<std::string> lacking = grouping_columns(design, g);
+    std::erase_if(lacking, [&](const std::string& column) { return table.has(column); });
+    if (targets[g] == For::typical) {
+      options.ignored.push_back(name);
+    } else if (targets[g] == For::these && !lacking.empty()) {
+      throw Error("the rows have no column " + in_quotes(lacking[0]) + "; add it, or choose the target " +
+                  "typical, population or new for " + name);
+    } else if (targets[g] != For::these) {
+      (targets[g] == For::new_level && lacking.empty() ? with_new_ids : options.unseen).push_back(name);
+    }
+  }
+  if (!with_new_ids.empty() && !allow_new_levels) {
+    // The other groupings must still refuse a level that they have not seen.
+    NewRowsOptions strict = options;
+    strict.unseen.insert(strict.unseen.end(), with_new_ids.begin(), with_new_ids.end());
+    static_cast<void>(design.rows_for(table, strict));
+    options.allow_new_levels = true;
+  }
+  return design.rows_for(table, options);
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE std::string to_text(For target) {
+  return detail::target_names()[static_cast<std::size_t>(target)];
+}
+
+LINDLEY_INLINE For target_from(std::string_view name) {
+  return static_cast<For>(detail::position_of(name, detail::target_names(), "target"));
+}
+
+}  // namespace lindley
