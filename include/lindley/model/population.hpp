@@ -8,6 +8,7 @@
 #include "lindley/model/covariance.hpp"
 #include "lindley/model/guesses.hpp"
 #include "lindley/model/latent.hpp"
+#include "lindley/model/sd_scale.hpp"
 
 namespace lindley::detail {
 
@@ -48,6 +49,7 @@ class Population {
   [[nodiscard]] const LatentLayout& layout() const { return layout_; }
   [[nodiscard]] const Guesses& guesses() const { return guesses_; }
   [[nodiscard]] Index dimension() const { return dimension_; }
+  [[nodiscard]] Index sd_count() const { return std::ssize(singles_) - layout_.fixed; }
   // The coordinates from here on are those of SDs and correlations.
   [[nodiscard]] Index first_covariance_coordinate() const { return first_covariance_coordinate_; }
 
@@ -65,6 +67,11 @@ class Population {
   LINDLEY_INLINE void read(std::span<const double> draw, double* position) const;
   LINDLEY_INLINE void read_effects(std::span<const double> draw, Point& point) const;
 
+  // For each SD, the `noise` of its SdScale. It is estimated from the coordinates' posterior variances at a
+  // position, while the SDs still have their first scale.
+  [[nodiscard]] LINDLEY_INLINE Vector sd_noises(const Vector& position, const Vector& variances) const;
+  LINDLEY_INLINE void rescale_sds(const Vector& noises);
+
   // Sets a point to an exact draw from the prior, which must be proper, group effects included.
   LINDLEY_INLINE void draw_from_prior(Rng& rng, Point& point) const;
 
@@ -75,9 +82,21 @@ class Population {
     Index coordinate = -1;
     double origin = 0;  // unconstrained; or the value, where there is no coordinate
     double step = 1;
+    double log_step = 0;
     double lower = -infinity;
     double upper = infinity;
     bool follows = false;  // a cutpoint, measured from the one before it
+    SdScale scale{};
+
+    [[nodiscard]] Bounded at(double x) const {
+      if (scale.noise > 0) return scale.constrain(x);
+      Bounded bounded = constrain(origin + step * x, lower, upper);
+      return {bounded.value, step * bounded.derivative, bounded.log_jacobian + log_step,
+              step * bounded.log_jacobian_derivative};
+    }
+    [[nodiscard]] double coordinate_of(double value) const {
+      return scale.noise > 0 ? scale.unconstrain(value) : (unconstrain(value, lower, upper) - origin) / step;
+    }
   };
   struct GroupPlace {
     Index sds;           // among the singles

@@ -37,6 +37,7 @@ LINDLEY_INLINE Population::Population(AnyModel model, const std::vector<bool>& i
       const Index variable = model_.variables().groups[group.grouping].sds + e;
       add_single({.prior = &prior, .variable = variable, .lower = prior.lower(), .upper = prior.upper()},
                  guesses_.sds[group.grouping][e], !prior.constant());
+      singles_.back().scale.error = 1 / std::sqrt(2 * static_cast<double>(group.levels));
     }
     places_.push_back({first_sd, dimension_});
     covariances_.emplace_back(group.blocks,
@@ -58,7 +59,7 @@ LINDLEY_INLINE void Population::add_single(Single single, Guess guess, bool samp
     single.origin = unconstrain(guess.value, single.lower, single.upper);
     single.step = guess.scale / std::abs(constrain(single.origin, single.lower, single.upper).derivative);
     if (single.lower > -infinity || single.upper < infinity) single.step = std::min(single.step, 1.0);
-    log_constant_ += std::log(single.step);
+    single.log_step = std::log(single.step);
   }
   singles_.push_back(single);
 }
@@ -137,8 +138,7 @@ LINDLEY_INLINE double Population::evaluate(const double* position, Point& point)
       point.singles[i] = single.origin;
       continue;
     }
-    const Bounded& bounded = point.transforms[i] =
-        constrain(single.origin + single.step * position[single.coordinate], single.lower, single.upper);
+    const Bounded& bounded = point.transforms[i] = single.at(position[single.coordinate]);
     point.singles[i] = bounded.value + (single.follows ? point.singles[i - 1] : 0);
     log_prior += bounded.log_jacobian;
     if (single.prior == nullptr) continue;
@@ -178,8 +178,7 @@ LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const 
     }
     if (single.follows) derivatives[i - 1] += derivatives[i];
     const Bounded& bounded = point.transforms[i];
-    gradient[single.coordinate] =
-        single.step * (derivatives[i] * bounded.derivative + bounded.log_jacobian_derivative);
+    gradient[single.coordinate] = derivatives[i] * bounded.derivative + bounded.log_jacobian_derivative;
   }
 }
 
@@ -219,13 +218,13 @@ LINDLEY_INLINE void Population::read(std::span<const double> draw, double* posit
   for (const Single& single : singles_) {
     if (single.coordinate < 0) continue;
     const double base = single.follows ? centred[single.variable - 1] : 0;
-    const double free = unconstrain(centred[single.variable] - base, single.lower, single.upper);
+    const double free = single.coordinate_of(centred[single.variable] - base);
     if (!std::isfinite(free)) {
       throw Error(variables.names[single.variable] + " is " + rounded_text(centred[single.variable]) +
                   ", but must lie strictly between " + rounded_text(base + single.lower) + " and " +
                   rounded_text(single.upper));
     }
-    position[single.coordinate] = (free - single.origin) / single.step;
+    position[single.coordinate] = free;
   }
   for (std::size_t g = 0; g < places_.size(); ++g) {
     if (layout_.groups[g].effects == 0) continue;
@@ -245,6 +244,25 @@ LINDLEY_INLINE void Population::read_effects(std::span<const double> draw, Point
       std::copy_n(&draw[first], group.levels, &point.latent[group.at(0, e)]);
     }
   }
+}
+
+// Noise widens the posterior of log(sd) by the factor 1 + noise / sd^2. Too much of it costs more than too
+// little, so half is taken.
+LINDLEY_INLINE Vector Population::sd_noises(const Vector& position, const Vector& variances) const {
+  Vector noises = Vector::Zero(sd_count());
+  for (Index s = 0; s < noises.size(); ++s) {
+    const Single& single = singles_[layout_.fixed + s];
+    if (single.coordinate < 0 || single.lower > 0 || single.upper < infinity) continue;
+    const double sd = single.at(position[single.coordinate]).value;
+    const double widening =
+        std::min(single.step * std::sqrt(variances[single.coordinate]), 1.0) / single.scale.error;
+    if (widening > 1) noises[s] = 0.5 * sd * sd * (widening - 1);
+  }
+  return noises;
+}
+
+LINDLEY_INLINE void Population::rescale_sds(const Vector& noises) {
+  for (Index s = 0; s < noises.size(); ++s) singles_[layout_.fixed + s].scale.noise = noises[s];
 }
 
 LINDLEY_INLINE void Population::draw_from_prior(Rng& rng, Point& point) const {

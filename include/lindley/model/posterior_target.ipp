@@ -10,6 +10,7 @@
 #include "lindley/core/special.hpp"
 #include "lindley/model/row_parameters.hpp"
 #include "lindley/model/start.hpp"
+#include "lindley/sampler/mode.hpp"
 
 namespace lindley::detail {
 
@@ -17,8 +18,9 @@ LINDLEY_INLINE PosteriorTarget::PosteriorTarget(std::shared_ptr<const Posterior>
                                                 const std::map<std::string, double>& starting_values)
     : posterior_(std::move(posterior)),
       population_(posterior_->population()),
+      sd_noises_(Vector::Zero(population_.sd_count())),
       data_(posterior_->data_term(threads)),
-      transport_(population_.layout(), posterior_->transported_groups()),
+      transport_(posterior_->population().layout(), posterior_->transported_groups()),
       point_(population_.point()) {
   if (learns()) fitted_ = observed_ = empty_window();
   const Variables& variables = population_.model().variables();
@@ -83,7 +85,7 @@ LINDLEY_INLINE Vector PosteriorTarget::with_starting_values(const Vector& positi
 }
 
 LINDLEY_INLINE Vector PosteriorTarget::start(Rng& rng, int attempt) {
-  if (learns()) restore({});
+  restore({});
   Vector position = Vector::Zero(dimension());
   const double spread = 0.2 * (1 + attempt % 15);
   for (double& coordinate : position.head(dense_dimension())) coordinate = spread * rng.normal();
@@ -92,7 +94,25 @@ LINDLEY_INLINE Vector PosteriorTarget::start(Rng& rng, int attempt) {
   for (Index i = 0; i < dense_dimension(); ++i) {
     if (std::abs(given[i] - position[i]) > 1e-6) fixed.push_back(i);
   }
-  return with_starting_values(settle(*this, given, population_.first_covariance_coordinate(), fixed, rng));
+  if (Vector gradient(dimension()); !std::isfinite(finite_log_density(*this, given, gradient))) return given;
+  position = settle(*this, given, population_.first_covariance_coordinate(), fixed, rng);
+  if (dense_dimension() <= largest_automatic_dense_block) {
+    rescale_sds(position);
+    position = disperse(*this, position, fixed, rng);
+  }
+  return with_starting_values(position);
+}
+
+LINDLEY_INLINE void PosteriorTarget::rescale_sds(Vector& position) {
+  const Matrix factor = covariance_factor(curvature(*this, position, dense_dimension()));
+  std::vector<double> draw(recorded_size());
+  move_to(position);
+  population_.write(point_, draw);
+  sd_noises_ = population_.sd_noises(position, factor.rowwise().squaredNorm());
+  population_.rescale_sds(sd_noises_);
+  position = position_of(draw);
+  observe(position);
+  refit(position);
 }
 
 LINDLEY_INLINE std::string PosteriorTarget::explain_failure(const Vector& position) {
@@ -109,6 +129,7 @@ LINDLEY_INLINE PosteriorTarget::Window PosteriorTarget::empty_window() const {
 }
 
 LINDLEY_INLINE void PosteriorTarget::observe(const Vector& position) {
+  if (!learns()) return;
   move_to(position);
   observed_.count += 1;
   observed_.coordinates += position.head(dense_dimension());
@@ -135,7 +156,7 @@ LINDLEY_INLINE void PosteriorTarget::refit(Vector& position) {
 }
 
 LINDLEY_INLINE std::vector<double> PosteriorTarget::learnt() const {
-  std::vector<double> numbers;
+  std::vector<double> numbers(sd_noises_.begin(), sd_noises_.end());
   for (const Window* window : {&fitted_, &observed_}) {
     if (window == &observed_ && window->count == 0) break;
     numbers.push_back(window->count);
@@ -147,17 +168,20 @@ LINDLEY_INLINE std::vector<double> PosteriorTarget::learnt() const {
 }
 
 LINDLEY_INLINE void PosteriorTarget::restore(std::span<const double> learnt) {
+  const auto take = [&](double* target, Index count) {
+    if (std::ssize(learnt) < count) {
+      throw Error("this chain was saved by another model, or by a build with other vector instructions");
+    }
+    std::copy_n(learnt.begin(), count, target);
+    learnt = learnt.subspan(count);
+  };
+  sd_noises_.setZero();
+  if (!learnt.empty()) take(sd_noises_.data(), sd_noises_.size());
+  population_.rescale_sds(sd_noises_);
   if (!learns()) return;
   for (Window* window : {&fitted_, &observed_}) {
     *window = empty_window();
     if (learnt.empty()) continue;
-    const auto take = [&](double* target, Index count) {
-      if (std::ssize(learnt) < count) {
-        throw Error("this chain was saved by another model, or by a build with other vector instructions");
-      }
-      std::copy_n(learnt.begin(), count, target);
-      learnt = learnt.subspan(count);
-    };
     take(&window->count, 1);
     for (Vector* part : {&window->coordinates, &window->latent, &window->scores, &window->curvature}) {
       take(part->data(), part->size());

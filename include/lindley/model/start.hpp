@@ -12,6 +12,10 @@ namespace lindley::detail {
 LINDLEY_INLINE Vector settle(Target& target, Vector position, Index first_covariance,
                              const std::vector<Index>& fixed, Rng& rng);
 
+// Scatters the leading coordinates more widely than the posterior is likely to, so that R-hat can tell.
+LINDLEY_INLINE Vector disperse(Target& target, const Vector& position, const std::vector<Index>& fixed,
+                               Rng& rng);
+
 }  // namespace lindley::detail
 
 #ifndef LINDLEY_PRECOMPILED

@@ -48,12 +48,13 @@ inline Vector settle_effects(Target& target, Vector position, Index first_covari
 
 LINDLEY_INLINE Vector settle(Target& target, Vector position, Index first_covariance,
                              const std::vector<Index>& fixed, Rng& rng) {
-  Vector gradient(position.size());
-  if (!std::isfinite(finite_log_density(target, position, gradient))) return position;
-  position = target.learns() ? settle_effects(target, position, first_covariance, fixed, rng)
-                             : climb(target, position, {.fixed = fixed, .tolerance = 0.01}).position;
+  return target.learns() ? settle_effects(target, std::move(position), first_covariance, fixed, rng)
+                         : climb(target, position, {.fixed = fixed, .tolerance = 0.01}).position;
+}
+
+LINDLEY_INLINE Vector disperse(Target& target, const Vector& position, const std::vector<Index>& fixed,
+                               Rng& rng) {
   const Index dense = target.dense_dimension();
-  if (dense > largest_automatic_dense_block) return position;
   constexpr double overdispersion = 1.5;
   Vector goal = scatter(position, covariance_factor(curvature(target, position, dense)), overdispersion, rng);
   for (const Index i : fixed) goal[i] = position[i];
