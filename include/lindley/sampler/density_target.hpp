@@ -46,10 +46,14 @@ class DensityTarget final : public Target {
   }
 
   Vector start(Rng& rng, int attempt) override {
-    if constexpr (ChoosesItsStart<Density>) return density_.start(rng);
-    Vector position = Target::start(rng, attempt);
-    if (given_.size() == 0) return start_near_mode(*this, position, rng).value_or(position);
-    for (Index i = 0; i < given_.size(); ++i) {
+    Vector position;
+    if constexpr (ChoosesItsStart<Density>) {
+      position = density_.start(rng);
+    } else {
+      position = Target::start(rng, attempt);
+      if (given_.size() == 0) return start_near_mode(*this, position, rng).value_or(position);
+    }
+    for (Index i = 0; i < std::min(given_.size(), position.size()); ++i) {
       if (!std::isnan(given_[i])) position[i] = given_[i];
     }
     return position;

@@ -38,9 +38,10 @@ struct PairedDraws {
 inline Matrix centred_draws(const double* draws, Index size, Index count) {
   Matrix centred(size, count);
   for (Index i = 0; i < size; ++i) {
+    // Measured from the first draw, so that a chain that has not moved gives zeros and not rounding errors.
     double sum = 0;
-    for (Index draw = 0; draw < count; ++draw) sum += draws[draw * size + i];
-    const double mean = sum / static_cast<double>(count);
+    for (Index draw = 0; draw < count; ++draw) sum += draws[draw * size + i] - draws[i];
+    const double mean = draws[i] + sum / static_cast<double>(count);
     for (Index draw = 0; draw < count; ++draw) centred(i, draw) = draws[draw * size + i] - mean;
   }
   return centred;

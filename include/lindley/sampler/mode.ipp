@@ -33,9 +33,10 @@ class ClimbMemory {
 
   // Nocedal's two loops. With nothing to go by, a step of at most unit length.
   Vector ascent(Vector direction) {
-    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
-      step->weight = step->move.dot(direction) / step->bend;
-      direction -= step->weight * step->gradient_fall;
+    for (Index k = std::ssize(steps_) - 1; k >= 0; --k) {
+      Step& step = steps_[k];
+      step.weight = step.move.dot(direction) / step.bend;
+      direction -= step.weight * step.gradient_fall;
     }
     direction *= empty() ? 1 / std::max(1.0, std::sqrt(direction.dot(direction)))
                          : steps_.back().bend / steps_.back().gradient_fall.dot(steps_.back().gradient_fall);

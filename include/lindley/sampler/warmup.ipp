@@ -53,7 +53,7 @@ LINDLEY_INLINE void StepSizeTuner::beware(const Transition& transition) {
   // Divergences too rare for a short warm-up to see come with many more errors of this size, which a
   // normal target all but never has.
   constexpr double alarming_error = 10;
-  if (wary && transition.energy_error > alarming_error) ceiling = 0.7 * step_size();
+  if (wary && transition.energy_error > alarming_error) ceiling = 0.8 * step_size();
 }
 
 }  // namespace lindley::detail
