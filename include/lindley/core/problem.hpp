@@ -25,6 +25,15 @@ LINDLEY_INLINE std::string severity_name(Problem::Severity severity);
 
 LINDLEY_INLINE Sheet tabulate(const std::vector<Problem>& problems);
 
+namespace detail {
+
+LINDLEY_INLINE std::vector<Problem> gravest_first(const std::vector<Problem>& problems);
+
+// What each result from draws with these problems must say.
+LINDLEY_INLINE std::vector<std::string> failure_warnings(const std::vector<Problem>& problems);
+
+}  // namespace detail
+
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

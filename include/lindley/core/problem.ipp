@@ -20,4 +20,28 @@ LINDLEY_INLINE Sheet tabulate(const std::vector<Problem>& problems) {
   return sheet;
 }
 
+namespace detail {
+
+LINDLEY_INLINE std::vector<Problem> gravest_first(const std::vector<Problem>& problems) {
+  std::vector<Problem> ordered;
+  for (const auto severity :
+       {Problem::Severity::failure, Problem::Severity::warning, Problem::Severity::note}) {
+    for (const Problem& problem : problems) {
+      if (problem.severity == severity) ordered.push_back(problem);
+    }
+  }
+  return ordered;
+}
+
+LINDLEY_INLINE std::vector<std::string> failure_warnings(const std::vector<Problem>& problems) {
+  std::vector<std::string> warnings;
+  for (const Problem& problem : problems) {
+    if (problem.severity != Problem::Severity::failure) continue;
+    warnings.push_back("The fit failed its checks: " + problem.finding);
+  }
+  return warnings;
+}
+
+}  // namespace detail
+
 }  // namespace lindley

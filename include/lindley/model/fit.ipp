@@ -52,16 +52,8 @@ LINDLEY_INLINE Fit::Fit(AnyModel model, const SamplerOptions& settings, Method m
         detail::draw_problems(variables, method, draws, parts->population, settings.threads)}) {
     found.insert(found.end(), more.begin(), more.end());
   }
-  for (const auto severity :
-       {Problem::Severity::failure, Problem::Severity::warning, Problem::Severity::note}) {
-    for (const Problem& problem : found) {
-      if (problem.severity == severity) parts->problems.push_back(problem);
-    }
-  }
-  for (const Problem& problem : parts->problems) {
-    if (problem.severity != Problem::Severity::failure) break;
-    parts->population.warnings.push_back("The fit failed its checks: " + problem.finding);
-  }
+  parts->problems = detail::gravest_first(found);
+  parts->population.warnings = detail::failure_warnings(found);
   parts->draws = draws.with_warnings(parts->population.warnings);
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -37,6 +38,7 @@ enum class Method {
 };
 
 LINDLEY_INLINE std::string method_name(Method method);
+LINDLEY_INLINE Method method_from(std::string_view name);
 
 struct ModelOptions {
   bool nonlinear = false;

@@ -40,12 +40,18 @@ inline void refuse_impossible_responses(const Design& design, const Likelihood& 
   }
 }
 
+inline std::vector<std::string> method_names() {
+  return {"automatic", "collapsed", "partly_collapsed", "transported"};
+}
+
 }  // namespace detail
 
 LINDLEY_INLINE std::string method_name(Method method) {
-  if (method == Method::collapsed) return "collapsed";
-  if (method == Method::partly_collapsed) return "partly_collapsed";
-  return method == Method::transported ? "transported" : "automatic";
+  return detail::method_names()[static_cast<int>(method)];
+}
+
+LINDLEY_INLINE Method method_from(std::string_view name) {
+  return static_cast<Method>(detail::position_of(name, detail::method_names(), "method"));
 }
 
 LINDLEY_INLINE AnyModel::AnyModel(const AnyFamily& family, Formulas formulas, const Table& table,

@@ -7,6 +7,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 
 #include "lindley/core/config.hpp"
 
@@ -16,6 +17,9 @@ struct Run;
 
 // The metric of a target's leading coordinates. `automatic` is dense for up to 150 of them.
 enum class Metric { automatic, diagonal, dense };
+
+LINDLEY_INLINE std::string metric_name(Metric metric);
+LINDLEY_INLINE Metric metric_from(std::string_view name);
 
 struct Progress {
   Index done = 0;   // iterations of all chains, warm-up included; a retry takes it back

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <string_view>
+#include <vector>
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
@@ -21,7 +22,17 @@ inline void require_setting_between(std::string_view name, int value, int least,
                   std::to_string(least) + " to " + std::to_string(most));
 }
 
+inline std::vector<std::string> metric_names() { return {"automatic", "diagonal", "dense"}; }
+
 }  // namespace detail
+
+LINDLEY_INLINE std::string metric_name(Metric metric) {
+  return detail::metric_names()[static_cast<int>(metric)];
+}
+
+LINDLEY_INLINE Metric metric_from(std::string_view name) {
+  return static_cast<Metric>(detail::position_of(name, detail::metric_names(), "metric"));
+}
 
 LINDLEY_INLINE Supervision supervision_of(const SamplerOptions& options) {
   return {options.threads, options.progress, options.stop, options.checkpoint, options.checkpoint_seconds};
