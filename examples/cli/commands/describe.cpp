@@ -1,0 +1,51 @@
+// lindley describe: descriptive statistics of an analysis file's data.
+#include "lindley/data/describe.hpp"
+
+#include "command.hpp"
+#include "lindley/formula/model_formula.hpp"
+#include "lindley/io/analysis_file.hpp"
+#include "output.hpp"
+
+namespace cli {
+namespace {
+
+namespace ly = lindley;
+
+// The left side of a formula, less any `| trials(n)`.
+std::string response_of(const std::string& formula) {
+  const ly::Expression left = ly::detail::two_sided_formula(formula).arguments.front();
+  return to_text(left.is_call("|") ? left.arguments.front() : left);
+}
+
+class DescribeCommand : public Command {
+ public:
+  Description describe() override {
+    return {
+        "describe",
+        "Describe a variable of an analysis file's data, by group",
+        printer_.after({
+            {"ANALYSIS", "", "The analysis file, whose filters and derived columns apply", &analysis_, true},
+            {"VARIABLE", "", "A column or an expression (the model's response)", &variable_},
+            {"--by", "COLUMN", "Columns that form the groups", &by_},
+        }),
+        {"lindley describe analysis.json --by condition",
+         "lindley describe analysis.json 'log(rt)' --by subject condition --format csv"}};
+  }
+
+  Status run() override {
+    const ly::Analysis analysis = ly::read_analysis(analysis_);
+    const std::string variable = variable_.empty() ? response_of(analysis.formulas.front()) : variable_;
+    printer_.print(ly::describe(ly::data_of(analysis), variable, by_));
+    return Status::success;
+  }
+
+ private:
+  std::string analysis_, variable_;
+  std::vector<std::string> by_;
+  Printer printer_;
+};
+
+const Registered<DescribeCommand> registered;
+
+}  // namespace
+}  // namespace cli

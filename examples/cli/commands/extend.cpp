@@ -1,0 +1,57 @@
+// lindley extend: adds draws to a saved fit.
+#include "command.hpp"
+#include "lindley/core/files.hpp"
+#include "lindley/io/fit_file.hpp"
+#include "lindley/model/sample.hpp"
+#include "lindley/model/summary.hpp"
+#include "output.hpp"
+#include "supervisor.hpp"
+
+namespace cli {
+namespace {
+
+namespace ly = lindley;
+
+class ExtendCommand : public Command {
+ public:
+  Description describe() override {
+    return {
+        "extend",
+        "Add draws to a fit, with no new warm-up",
+        printer_.after({
+            {"FIT", "", "The fit file", &fit_, true},
+            {"--draws", "N", "Draws to add to each chain", &draws_, true},
+            {"-o,--out", "FIT", "Where to save the longer fit (in place)", &out_},
+            {"--threads", "N", "Threads (all cores)", &threads_},
+        }),
+        {"lindley extend model.fit --draws 4000", "lindley extend model.fit --draws 4000 --out longer.fit"}};
+  }
+
+  Status run() override {
+    printer_.check();
+    const ly::Fit fit =
+        extend_and_save(ly::load_fit(fit_, {.threads = threads_}), out_.empty() ? fit_ : out_);
+    printer_.print(ly::summary(fit, {.threads = threads_}));
+    return verdict(fit.failed());
+  }
+
+ private:
+  [[nodiscard]] ly::Fit extend_and_save(const ly::Fit& shorter, const std::string& path) const {
+    ly::check_writable(path);
+    Supervisor supervisor;
+    ly::Fit fit =
+        ly::extend(shorter, draws_,
+                   {.threads = threads_, .progress = supervisor.progress(), .stop = Supervisor::stop()});
+    ly::save_fit(fit, path);
+    return fit;
+  }
+
+  std::string fit_, out_;
+  int draws_ = 0, threads_ = 0;
+  Printer printer_;
+};
+
+const Registered<ExtendCommand> registered;
+
+}  // namespace
+}  // namespace cli

@@ -1,0 +1,44 @@
+// What commands print, and the status with which they end.
+#pragma once
+
+#include <filesystem>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "lindley/io/json.hpp"
+
+namespace cli {
+
+// The options --json and --format, and printing in the format that they choose.
+class Printer {
+ public:
+  [[nodiscard]] std::vector<Option> after(std::vector<Option> options);
+  // Refuses options that disagree. A command calls it before any long work.
+  void check() const;
+
+  template <lindley::Tabular Result>
+  void print(const Result& result) const {
+    check();
+    std::cout << (json_ || format_ == "json" ? lindley::to_json_text(result)
+                                             : text_of(lindley::sheets_of(result)));
+  }
+
+ private:
+  [[nodiscard]] std::string text_of(const std::vector<lindley::Sheet>& sheets) const;
+
+  bool json_ = false;
+  std::string format_;
+};
+
+// A line on the standard error.
+void tell(const std::string& message);
+
+// How a command on a fit ends: `verdict(fit.failed())`. A failure is also told.
+Status verdict(bool failed_checks);
+
+// Refuses an output that is one of the inputs, or that could not be written.
+void check_output(const std::filesystem::path& output, const std::vector<std::filesystem::path>& inputs);
+
+}  // namespace cli

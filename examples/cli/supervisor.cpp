@@ -1,0 +1,74 @@
+#include "supervisor.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+namespace cli {
+namespace {
+
+std::atomic<int> received_signal{SIGINT};
+
+std::stop_source& stop_source() {
+  static std::stop_source source;
+  return source;
+}
+
+void handle_signals(void (*handler)(int)) {
+  std::signal(SIGINT, handler);
+  std::signal(SIGTERM, handler);
+}
+
+// With no callback registered, a request to stop only sets an atomic flag, which a handler may do.
+void on_signal(int number) {
+  handle_signals(SIG_DFL);
+  received_signal = number;
+  stop_source().request_stop();
+}
+
+}  // namespace
+
+Supervisor::Supervisor() : on_terminal_(isatty(STDERR_FILENO) != 0) {
+  stop_source();
+  handle_signals(on_signal);
+}
+
+Supervisor::~Supervisor() {
+  handle_signals(SIG_DFL);
+  if (shown_) std::cerr << "\r\033[K";
+}
+
+std::stop_token Supervisor::stop() { return stop_source().get_token(); }
+
+std::function<void(const lindley::Progress&)> Supervisor::progress() {
+  if (!on_terminal_) return {};
+  return [this](const lindley::Progress& state) {
+    const char* const sampling = state.attempt > 1 ? "Sampling again with a smaller step" : "Sampling";
+    show(state.warming_up ? "Warming up" : sampling,
+         static_cast<double>(state.done) / static_cast<double>(state.total));
+  };
+}
+
+void Supervisor::show(const std::string& stage, double share_done) {
+  const auto now = std::chrono::steady_clock::now();
+  if (!on_terminal_ || now - last_shown_ < std::chrono::milliseconds(100)) return;
+  last_shown_ = now;
+  shown_ = true;
+  constexpr int width = 30;
+  const int percent = std::clamp(static_cast<int>(100 * share_done), 0, 100);
+  const int filled = percent * width / 100;
+  std::cerr << "\r[" + std::string(filled, '#') + std::string(width - filled, '.') + "] " +
+                   std::to_string(percent) + "% " + stage + "\033[K";
+}
+
+void end_by_received_signal() {
+  handle_signals(SIG_DFL);
+  std::raise(received_signal);
+  std::_Exit(128 + received_signal);
+}
+
+}  // namespace cli

@@ -1,0 +1,97 @@
+#pragma once
+
+#include "lindley/io/analysis.hpp"
+
+#include <algorithm>
+#include <concepts>
+
+#include "lindley/core/text.hpp"
+#include "lindley/data/transform.hpp"
+#include "lindley/family/catalogue.hpp"
+#include "lindley/formula/published_priors.hpp"
+
+namespace lindley {
+namespace detail {
+
+// Puts the file and its part before the message of an Error from `work`.
+template <std::invocable Work>
+auto within_analysis(const Analysis& analysis, const std::string& part, const Work& work) {
+  const std::string separator = analysis.source.empty() || part.empty() ? "" : ", ";
+  return JsonValue{.place = analysis.source + separator + part}.blame(work);
+}
+
+inline bool names_derived_column(const Analysis& analysis, const Table& table, const std::string& condition) {
+  for (const std::string& name : columns_in(table, parse_expression(condition))) {
+    const auto is_named = [&](const Analysis::DerivedColumn& column) {
+      return lower_case(column.name) == lower_case(name);
+    };
+    if (std::any_of(analysis.derived.begin(), analysis.derived.end(), is_named)) return true;
+  }
+  return false;
+}
+
+inline Table with_derived_columns(const Analysis& analysis, Table table) {
+  for (const Analysis::DerivedColumn& column : analysis.derived) {
+    table = within_analysis(analysis, "derive " + in_quotes(column.name),
+                            [&] { return derive(table, column.name, column.expression); });
+  }
+  return table;
+}
+
+inline Table with_factor_column(const Table& table, const Analysis::FactorColumn& factor) {
+  const Table ordered = factor.levels.empty() ? as_factor(table, factor.column)
+                                              : with_levels(table, factor.column, factor.levels);
+  return factor.reference ? with_reference(ordered, factor.column, *factor.reference) : ordered;
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Table data_of(const Analysis& analysis) {
+  Table table = detail::within_analysis(analysis, "data", [&] { return read_data(analysis.data); });
+  bool derived = false;
+  for (const std::string& condition : analysis.filters) {
+    const std::string part = "filter " + detail::in_quotes(condition);
+    const auto needs_derived = [&] { return detail::names_derived_column(analysis, table, condition); };
+    if (!derived && detail::within_analysis(analysis, part, needs_derived)) {
+      table = detail::with_derived_columns(analysis, table);
+      derived = true;
+    }
+    detail::within_analysis(analysis, part, [&] {
+      table = filter(table, condition);
+      if (table.rows() == 0) throw Error("no row is left");
+    });
+  }
+  if (!derived) table = detail::with_derived_columns(analysis, table);
+  for (const Analysis::FactorColumn& factor : analysis.factors) {
+    table = detail::within_analysis(analysis, "factor " + detail::in_quotes(factor.column),
+                                    [&] { return detail::with_factor_column(table, factor); });
+  }
+  return table;
+}
+
+LINDLEY_INLINE AnyModel model_of(const Analysis& analysis) { return model_of(analysis, data_of(analysis)); }
+
+LINDLEY_INLINE AnyModel model_of(const Analysis& analysis, const Table& table) {
+  return detail::within_analysis(analysis, "", [&] {
+    return AnyModel(family_from(analysis.family), analysis.formulas, table, priors_of(analysis),
+                    analysis.options);
+  });
+}
+
+LINDLEY_INLINE std::vector<Prior> priors_of(const Analysis& analysis) {
+  if (analysis.published_priors.empty()) return analysis.priors;
+  std::vector<Prior> priors = published_priors(analysis.published_priors);
+  std::erase_if(priors, [&](const Prior& published) {
+    const PriorTarget& target = published.target;
+    const auto overrides = [&](const Prior& own) {
+      return own.target.class_name == target.class_name && own.target.coef == target.coef &&
+             own.target.group == target.group && own.target.dpar + own.target.nlpar == target.nlpar;
+    };
+    return std::any_of(analysis.priors.begin(), analysis.priors.end(), overrides) ||
+           (target.nlpar == "lambda" && analysis.family.constants.contains("lapse"));
+  });
+  priors.insert(priors.end(), analysis.priors.begin(), analysis.priors.end());
+  return priors;
+}
+
+}  // namespace lindley

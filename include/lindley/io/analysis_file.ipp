@@ -1,0 +1,187 @@
+#pragma once
+
+#include "lindley/io/analysis_file.hpp"
+
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "lindley/core/files.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/data/files.hpp"
+#include "lindley/family/catalogue.hpp"
+#include "lindley/formula/published_priors.hpp"
+#include "lindley/io/analysis_parts.hpp"
+
+namespace lindley {
+namespace detail {
+
+// A key whose `write` gives null, or an empty text, list or object, is left out of the file.
+struct AnalysisKey {
+  std::string name;
+  std::function<void(const JsonValue&, Analysis&)> read;
+  std::function<JsonValue(const Analysis&)> write;
+};
+
+inline JsonValue one_text_or_list(const std::vector<std::string>& texts) {
+  return texts.size() == 1 ? JsonValue::text(texts.front()) : JsonValue::texts(texts);
+}
+
+inline AnalysisKey family_text_key(const std::string& name, std::string FamilySpec::*field) {
+  return {name,
+          [field](const JsonValue& value, Analysis& analysis) { analysis.family.*field = value.as_text(); },
+          [field](const Analysis& analysis) { return JsonValue::text(analysis.family.*field); }};
+}
+
+inline AnalysisKey family_constant_key(const std::string& name, bool is_flag = false) {
+  return {name,
+          [=](const JsonValue& value, Analysis& analysis) {
+            analysis.family.constants[name] =
+                is_flag ? static_cast<double>(value.as_flag()) : value.as_number();
+          },
+          [=](const Analysis& analysis) {
+            const auto found = analysis.family.constants.find(name);
+            if (found == analysis.family.constants.end()) return JsonValue();
+            return is_flag ? JsonValue::flag(found->second != 0) : JsonValue::number(found->second);
+          }};
+}
+
+inline void read_analysis_derived(const JsonValue& value, Analysis& analysis) {
+  for (const JsonValue& column : value.as_object())
+    analysis.derived.push_back({column.key, column.as_text()});
+}
+
+inline JsonValue analysis_derived_json(const Analysis& analysis) {
+  JsonValue result = JsonValue::object();
+  for (const auto& [name, expression] : analysis.derived) result.add(name, JsonValue::text(expression));
+  return result;
+}
+
+inline void read_analysis_bounds(const JsonValue& value, Analysis& analysis) {
+  analysis.family.bounds = value.as_numbers();
+  if (analysis.family.bounds.size() != 2) value.refuse("give the two ends of the scale, such as [0, 100]");
+}
+
+inline void read_analysis_formulas(const JsonValue& value, Analysis& analysis) {
+  analysis.formulas = value.as_texts();
+  if (analysis.formulas.empty()) value.refuse(R"(give a formula, such as "rt ~ condition")");
+}
+
+inline void read_analysis_priors(const JsonValue& value, Analysis& analysis) {
+  for (const JsonValue& item : value.as_one_or_list()) {
+    if (item.kind != JsonValue::Kind::text) {
+      analysis.priors.push_back(prior_from_json(item));
+      continue;
+    }
+    const std::string name = item.as_text();
+    if (name.find('(') != std::string::npos)
+      item.refuse(R"(write {"prior": )" + json_string(name) + R"(, "class": "b"})");
+    item.blame([&] { published_priors(name); });
+    if (!analysis.published_priors.empty()) item.refuse("give only one published set");
+    analysis.published_priors = name;
+  }
+}
+
+inline JsonValue analysis_priors_json(const Analysis& analysis) {
+  JsonValue result = JsonValue::list();
+  if (!analysis.published_priors.empty()) result.items.push_back(JsonValue::text(analysis.published_priors));
+  for (const Prior& prior : analysis.priors) result.items.push_back(to_json_value(prior));
+  return result;
+}
+
+// In the order in which they are written. A new key needs an entry here and a member of Analysis.
+inline std::vector<AnalysisKey> analysis_keys() {
+  using Value = const JsonValue&;
+  return {
+      {"data", [](Value value, Analysis& to) { to.data = data_source_from_json(value); },
+       [](const Analysis& from) { return to_json_value(from.data); }},
+      {"derive", read_analysis_derived, analysis_derived_json},
+      {"filter", [](Value value, Analysis& to) { to.filters = value.as_texts(); },
+       [](const Analysis& from) { return one_text_or_list(from.filters); }},
+      {"factors", read_analysis_factors, analysis_factors_json},
+      family_text_key("family", &FamilySpec::name),
+      family_text_key("link", &FamilySpec::link),
+      family_text_key("curve", &FamilySpec::curve),
+      {"bounds", read_analysis_bounds,
+       [](const Analysis& from) { return JsonValue::numbers(from.family.bounds); }},
+      family_constant_key("alternatives"),
+      family_constant_key("lapse"),
+      family_constant_key("guess"),
+      family_constant_key("model_guess", true),
+      family_constant_key("categories"),
+      {"nonlinear", [](Value value, Analysis& to) { to.options.nonlinear = value.as_flag(); },
+       [](const Analysis& from) { return from.options.nonlinear ? JsonValue::flag(true) : JsonValue(); }},
+      {"formula", read_analysis_formulas,
+       [](const Analysis& from) { return one_text_or_list(from.formulas); }},
+      {"priors", read_analysis_priors, analysis_priors_json},
+      {"method",
+       [](Value value, Analysis& to) {
+         to.options.method = value.blame([name = value.as_text()] { return method_from(name); });
+       },
+       [](const Analysis& from) {
+         return from.options.method == Method::automatic ? JsonValue()
+                                                         : JsonValue::text(method_name(from.options.method));
+       }},
+      {"sampler", [](Value value, Analysis& to) { to.sampler = sampler_options_from_json(value); },
+       [](const Analysis& from) { return to_json_value(from.sampler); }},
+      {"questions", [](Value value, Analysis& to) { to.questions = value.as_list(); },
+       [](const Analysis& from) {
+         return JsonValue{.kind = JsonValue::Kind::list, .items = from.questions};
+       }},
+  };
+}
+
+// A setting in the wrong place would otherwise be offered the nearest spelling, which misleads.
+inline void refuse_misplaced_settings(const JsonValue& root) {
+  for (const char* name : {"chains", "warmup", "draws", "seed", "threads", "adapt_delta", "max_treedepth",
+                           "target_ess", "init"}) {
+    if (const JsonValue* member = root.find(name))
+      member->refuse(R"(unknown key here; it belongs inside "sampler")");
+  }
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Analysis read_analysis(const std::filesystem::path& path) {
+  return parse_analysis(detail::read_whole_file(path, most_json_bytes), path);
+}
+
+LINDLEY_INLINE Analysis parse_analysis(std::string_view text, const std::filesystem::path& path) {
+  const JsonValue root = parse_json(text, path.string());
+  const std::vector<detail::AnalysisKey> keys = detail::analysis_keys();
+  std::vector<std::string> names;
+  names.reserve(keys.size());
+  for (const detail::AnalysisKey& key : keys) names.push_back(key.name);
+  detail::refuse_misplaced_settings(root);
+  root.allow_keys(names);
+
+  Analysis analysis{.source = path.string()};
+  for (const detail::AnalysisKey& key : keys) {
+    const bool required = key.name == "data" || key.name == "family" || key.name == "formula";
+    if (const JsonValue* value = required ? &root.at(key.name) : root.find(key.name))
+      key.read(*value, analysis);
+  }
+  root.at("family").blame([&] { family_from(analysis.family); });
+  for (std::filesystem::path& file : analysis.data.files) file = path.parent_path() / file;
+  return analysis;
+}
+
+LINDLEY_INLINE std::string to_json_text(const Analysis& analysis) {
+  JsonValue root = JsonValue::object();
+  for (const detail::AnalysisKey& key : detail::analysis_keys()) {
+    JsonValue value = key.write(analysis);
+    if (!value.spelling.empty() || !value.items.empty()) root.add(key.name, std::move(value));
+  }
+  return to_json_text(root);
+}
+
+LINDLEY_INLINE void write_analysis(Analysis analysis, const std::filesystem::path& path) {
+  check_writable(path);
+  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+  for (std::filesystem::path& file : analysis.data.files) {
+    if (file.is_relative()) file = std::filesystem::proximate(std::filesystem::absolute(file), folder);
+  }
+  write_file(path, to_json_text(analysis));
+}
+
+}  // namespace lindley

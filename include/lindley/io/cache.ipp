@@ -1,0 +1,91 @@
+#pragma once
+
+#include "lindley/io/cache.hpp"
+
+#include <optional>
+#include <system_error>
+#include <utility>
+
+#include "lindley/core/files.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/io/fit_file.hpp"
+#include "lindley/io/recipe_changes.hpp"
+#include "lindley/model/sample.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline bool is_present(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+// The saved fit if it will do; otherwise `changes` says why not.
+inline std::optional<Fit> reusable_fit(const AnyModel& model, const SamplerOptions& options,
+                                       const std::filesystem::path& path, std::vector<std::string>& changes) {
+  if (!is_present(path)) return std::nullopt;
+  try {
+    FitRecord record = read_fit_record(path);
+    if (!record.finished) throw Error(path.string() + " is a checkpoint; give the cache a file of its own");
+    changes = recipe_changes(record.recipe, recipe_of(model, options));
+    if (changes.empty()) return Fit(model, options, record.method, std::move(record.run));
+  } catch (const DamagedFile&) {
+    changes = {"the saved fit was truncated or corrupted"};
+  }
+  return std::nullopt;
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE CachedFit cached_sample(const AnyModel& model, const SamplerOptions& options,
+                                       const std::filesystem::path& path,
+                                       const std::filesystem::path& checkpoint) {
+  validate(options);
+  if (!checkpoint.empty() && is_same_file(path, checkpoint)) {
+    throw Error("the cache and the checkpoint are both " + path.string() + "; give each a file of its own");
+  }
+  std::vector<std::string> changes;
+  if (const auto saved = detail::reusable_fit(model, options, path, changes))
+    return {.fit = *saved, .reused = true};
+  check_writable(path);
+  const Fit fit =
+      checkpoint.empty() ? sample(model, options) : checkpointed_sample(model, options, checkpoint);
+  save_fit(fit, path);
+  std::error_code ignored;
+  std::filesystem::remove(checkpoint, ignored);
+  return {.fit = fit, .changes = std::move(changes)};
+}
+
+LINDLEY_INLINE Fit checkpointed_sample(const AnyModel& model, const SamplerOptions& options,
+                                       const std::filesystem::path& checkpoint) {
+  validate(options);
+  check_writable(checkpoint);
+  const detail::FitRecipe recipe = detail::recipe_of(model, options);
+  SamplerOptions saving = options;
+  saving.checkpoint = [&](const Run& run) {
+    detail::write_fit_record(checkpoint, false, recipe, recipe.method, run, run.values);
+    if (options.checkpoint) options.checkpoint(run);
+  };
+  if (!detail::is_present(checkpoint)) return sample(model, saving);
+
+  detail::FitRecord record = detail::read_fit_record(checkpoint);
+  if (record.finished)
+    throw Error(checkpoint.string() + " is a finished fit; give the checkpoint a file of its own");
+  const std::vector<std::string> changes = detail::recipe_changes(record.recipe, recipe);
+  if (!changes.empty()) {
+    throw Error(checkpoint.string() + " is the checkpoint of another fit: " + detail::joined(changes, "; ") +
+                ". Undo that to resume, or delete the file to start afresh");
+  }
+  return resume(model, saving, std::move(record.run));
+}
+
+LINDLEY_INLINE Sheet tabulate(const CachedFit& cached) {
+  return {
+      .key = "cache",
+      .columns = {{"reused", "Reused"}, {"changes", "Changes"}},
+      .rows = {{cached.reused, cached.changes.empty() ? SheetCell() : detail::joined(cached.changes, "; ")}},
+      .record = true,
+      .warnings = cached.fit.draws().warnings()};
+}
+
+}  // namespace lindley

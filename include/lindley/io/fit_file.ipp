@@ -1,0 +1,66 @@
+#pragma once
+
+#include "lindley/io/fit_file.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "lindley/core/text.hpp"
+#include "lindley/family/catalogue.hpp"
+#include "lindley/io/fit_record.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline AnyFamily family_of_recipe(const FitRecipe& recipe, const std::optional<AnyFamily>& given) {
+  const std::string& name = recipe.family.name;
+  if (given) {
+    if (given->spec.name == name) return *given;
+    throw Error("it was fitted with the family " + in_quotes(name) + ", not " + in_quotes(given->spec.name));
+  }
+  const std::vector<std::string> shipped = family_names();
+  if (std::find(shipped.begin(), shipped.end(), name) != shipped.end()) return family_from(recipe.family);
+  throw Error("its family, " + in_quotes(name) + ", is not one of lindley's; pass that family to load_fit");
+}
+
+inline AnyModel model_of_recipe(const FitRecipe& recipe, const AnyFamily& family) {
+  const Design design =
+      Design(recipe.formulas, recipe.data, family, recipe.design).with_dropped(recipe.dropped);
+  AnyModel model(family, design, recipe.stated_priors, recipe.method);
+  // Defaults may have changed since, but the draws came from those that were saved.
+  if (explicit_priors(model.priors()) != recipe.explicit_priors)
+    model = model.with_priors(recipe.explicit_priors);
+  if (model.variables().names != recipe.variables) {
+    throw Error("its formulas no longer give the variables that were saved; fit the model again");
+  }
+  if (!probes_agree(recipe.family_probe, family_probe(model))) {
+    throw Error(
+        "the family " + in_quotes(family.spec.name) +
+        " has another density than the one that was fitted; pass that family, or fit the model again");
+  }
+  return model;
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE void save_fit(const Fit& fit, const std::filesystem::path& path) {
+  detail::write_fit_record(path, true, detail::recipe_of(fit.model(), fit.settings()), fit.method(),
+                           fit.run(), fit.draws().values());
+}
+
+LINDLEY_INLINE Fit load_fit(const std::filesystem::path& path, const LoadOptions& options) {
+  detail::FitRecord record = detail::read_fit_record(path);
+  try {
+    if (!record.finished)
+      throw Error("it is the checkpoint of an unfinished fit; run that fit again to finish it");
+    detail::FitRecipe& recipe = record.recipe;
+    recipe.settings.threads = options.threads;
+    return {detail::model_of_recipe(recipe, detail::family_of_recipe(recipe, options.family)),
+            recipe.settings, record.method, std::move(record.run)};
+  } catch (const Error& error) {
+    throw Error("cannot load " + path.string() + ": " + error.what());
+  }
+}
+
+}  // namespace lindley

@@ -1,0 +1,204 @@
+#pragma once
+
+#include "lindley/io/fit_record.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "lindley/core/files.hpp"
+
+namespace lindley::detail {
+
+// These lists are the format. A change to any of them needs a new `fit_format_version`.
+
+template <class Archive>
+concept FitArchive = std::same_as<Archive, BinaryWriter> || std::same_as<Archive, BinaryReader>;
+
+template <class Value, class Type>
+concept MaybeConst = std::same_as<std::remove_const_t<Value>, Type>;
+
+void store(FitArchive auto& archive, MaybeConst<FamilySpec> auto& spec) {
+  archive(spec.name, spec.link, spec.curve, spec.bounds, spec.constants);
+}
+
+void store(FitArchive auto& archive, MaybeConst<ContrastCoding> auto& coding) {
+  archive(coding.name, coding.matrix, coding.columns);
+}
+
+void store(FitArchive auto& archive, MaybeConst<ColumnCells> auto& cells) {
+  archive(cells.type, cells.numbers, cells.labels.levels, cells.labels.codes, cells.declared,
+          cells.check_case);
+}
+
+void store(FitArchive auto& archive, MaybeConst<RowOrigin> auto& origin) {
+  archive(origin.files, origin.file, origin.lines);
+}
+
+void store(FitArchive auto& archive, MaybeConst<Prior> auto& prior) {
+  archive(prior.target.class_name, prior.target.coef, prior.target.group, prior.target.dpar,
+          prior.target.nlpar, prior.distribution, prior.lb, prior.ub, prior.on_variance, prior.is_default,
+          prior.source);
+}
+
+void store(FitArchive auto& archive, MaybeConst<SamplerOptions> auto& settings) {
+  archive(settings.chains, settings.warmup, settings.draws, settings.seed, settings.adapt_delta,
+          settings.max_treedepth, settings.init, settings.target_ess, settings.metric, settings.retries);
+}
+
+void store(FitArchive auto& archive, MaybeConst<FitRecipe> auto& recipe) {
+  archive(recipe.family, recipe.family_probe, recipe.formulas, recipe.design.nonlinear,
+          recipe.design.contrasts, recipe.data, recipe.dropped.total, recipe.dropped.by_column,
+          recipe.stated_priors, recipe.explicit_priors, recipe.method, recipe.settings, recipe.variables);
+}
+
+void store(FitArchive auto& archive, MaybeConst<Transition> auto& step) {
+  archive(step.log_density, step.energy, step.acceptance, step.energy_error, step.step_size, step.depth,
+          step.leapfrogs, step.divergent);
+}
+
+void store(FitArchive auto& archive, MaybeConst<Attempt> auto& attempt) {
+  archive(attempt.step_size, attempt.draws, attempt.divergences);
+}
+
+void store(FitArchive auto& archive, MaybeConst<Run> auto& run) {
+  archive(run.statistics, run.chains, run.warmup, run.draws, run.warmup_gradients, run.sampling_gradients,
+          run.attempts, run.states, run.retries, run.target_ess, run.monitored, run.draws_limit,
+          run.least_ess);
+}
+
+// Choices are stored by name, so that their enumerations are free to change.
+inline void store(BinaryWriter& writer, Method method) { writer(method_name(method)); }
+inline void store(BinaryWriter& writer, Metric metric) { writer(metric_name(metric)); }
+
+inline std::string stored_name(BinaryReader& reader) {
+  std::string name;
+  reader(name);
+  return name;
+}
+
+inline void store(BinaryReader& reader, Method& method) { method = method_from(stored_name(reader)); }
+inline void store(BinaryReader& reader, Metric& metric) { metric = metric_from(stored_name(reader)); }
+
+inline void store(BinaryWriter& writer, ColumnCells::Type type) {
+  writer(type == ColumnCells::Type::label, type == ColumnCells::Type::logical);
+}
+
+inline void store(BinaryReader& reader, ColumnCells::Type& type) {
+  bool label = false, logical = false;
+  reader(label, logical);
+  type =
+      label ? ColumnCells::Type::label : (logical ? ColumnCells::Type::logical : ColumnCells::Type::number);
+}
+
+inline void store(BinaryWriter& writer, const Distribution& distribution) {
+  writer(distribution.name(), distribution.parameters());
+}
+
+inline void store(BinaryReader& reader, Distribution& distribution) {
+  const std::string name = stored_name(reader);
+  std::vector<double> parameters;
+  reader(parameters);
+  distribution = Distribution(name, std::move(parameters));
+}
+
+inline void store(BinaryWriter& writer, const Table& table) {
+  writer(table.origin(), table.names());
+  for (const Column& column : table.columns()) writer(column.cells());
+}
+
+inline void store(BinaryReader& reader, Table& table) {
+  RowOrigin origin;
+  std::vector<std::string> names;
+  reader(origin, names);
+  std::vector<Column> columns;
+  for (std::string& name : names) {
+    ColumnCells cells;
+    reader(cells);
+    columns.emplace_back(std::move(name), std::move(cells));
+  }
+  table = Table(std::move(columns), std::move(origin));
+}
+
+inline bool is_consistent(const FitRecord& record) {
+  const Run& run = record.run;
+  const Index rows = run.values.rows();
+  return run.chains == record.recipe.settings.chains && run.draws > 0 && run.draws <= rows &&
+         rows == run.chains * run.draws && std::ssize(run.statistics) == rows &&
+         run.values.cols() == std::ssize(record.recipe.variables) && !run.attempts.empty() &&
+         run.monitored >= 0 && run.monitored <= run.values.cols();
+}
+
+LINDLEY_INLINE std::vector<double> family_probe(const AnyModel& model) {
+  constexpr Index most_rows = 16;
+  const DesignRows& all = model.design().rows();
+  const Index count = std::min(most_rows, all.response.size());
+  std::vector<Observation> rows(count);
+  for (Index i = 0; i < count; ++i) {
+    const Index row = i * all.size / count;
+    rows[i] = {.response = all.response[row],
+               .trials = all.trials.size() == 0 ? 1 : all.trials[row],
+               .stimulus = all.stimulus.size() == 0 ? 0 : all.stimulus[row]};
+  }
+  // Values between 0 and 1 suit every link, and rising ones suit cutpoints.
+  std::vector<std::vector<double>> values(model.likelihood().parameters().size());
+  std::vector<const double*> parameters(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i].assign(count, static_cast<double>(i + 1) / static_cast<double>(values.size() + 2));
+    parameters[i] = values[i].data();
+  }
+  std::vector<double> densities(count);
+  model.likelihood().log_density({rows, parameters}, densities.data());
+  return densities;
+}
+
+LINDLEY_INLINE bool probes_agree(const std::vector<double>& first, const std::vector<double>& second) {
+  // Builds for other processors round differently.
+  return std::equal(first.begin(), first.end(), second.begin(), second.end(), [](double a, double b) {
+    return std::isfinite(a) ? std::abs(a - b) <= 1e-6 * (1 + std::abs(a)) : !std::isfinite(b);
+  });
+}
+
+LINDLEY_INLINE FitRecipe recipe_of(const AnyModel& model, const SamplerOptions& settings) {
+  const Design& design = model.design();
+  return {.family = model.family().spec,
+          .family_probe = family_probe(model),
+          .formulas = design.formulas(),
+          .design = design.options(),
+          .data = design.data(),
+          .dropped = design.dropped(),
+          .stated_priors = model.stated_priors(),
+          .explicit_priors = explicit_priors(model.priors()),
+          .method = model.method(),
+          .settings = settings,
+          .variables = model.variables().names};
+}
+
+LINDLEY_INLINE void write_fit_record(const std::filesystem::path& path, bool finished,
+                                     const FitRecipe& recipe, Method method, const Run& run,
+                                     const Matrix& values) {
+  write_file(path, [&](std::ostream& stream) {
+    BinaryWriter writer(stream);
+    writer(finished, recipe, method, run, values);
+    writer.finish();
+  });
+}
+
+LINDLEY_INLINE FitRecord read_fit_record(const std::filesystem::path& path) {
+  BinaryReader reader(path);
+  FitRecord record;
+  try {
+    reader(record.finished, record.recipe, record.method, record.run, record.run.values);
+    validate(record.recipe.settings);
+  } catch (const DamagedFile&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(path.string() + " holds what this version cannot use: " + error.what());
+  }
+  reader.require(reader.exhausted() && is_consistent(record));
+  return record;
+}
+
+}  // namespace lindley::detail

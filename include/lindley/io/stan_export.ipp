@@ -1,0 +1,89 @@
+#pragma once
+
+#include "lindley/io/stan_export.hpp"
+
+#include <ostream>
+#include <string>
+
+#include "lindley/core/files.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/io/formats.hpp"
+#include "lindley/io/stan_names.hpp"
+
+namespace lindley {
+namespace detail {
+
+// Readers insist on a version of Stan: it is the one whose layout this follows.
+inline void write_stan_settings(std::ostream& stream, const Fit& fit, int chain) {
+  const SamplerOptions& settings = fit.settings();
+  stream << "# Written by lindley " << version << " in the layout of CmdStan\n"
+         << "# stan_version_major = 2\n# stan_version_minor = 32\n# stan_version_patch = 0\n"
+         << "# model = lindley_model\n# method = sample\n#   sample\n"
+         << "#     num_samples = " << fit.run().draws << "\n#     num_warmup = " << fit.run().warmup << '\n'
+         << "#     save_warmup = 0\n#     thin = 1\n#     adapt\n#       engaged = 1\n"
+         << "#     algorithm = hmc\n#       hmc\n#         engine = nuts\n#           nuts\n"
+         << "#             max_depth = " << settings.max_treedepth << '\n'
+         << "# id = " << chain + 1 << "\n# random\n#   seed = " << settings.seed << '\n';
+  for (const std::string& warning : fit.draws().warnings())
+    stream << "# Warning: " << stan_comment_text(warning) << '\n';
+}
+
+inline void write_stan_chain(std::ostream& stream, const Fit& fit, int chain,
+                             const std::vector<std::string>& columns) {
+  write_stan_settings(stream, fit, chain);
+  const std::vector<std::string>& names = fit.draws().names();
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (columns[i] != names[i]) stream << stan_name_comment(columns[i], names[i]);
+  }
+  const Run& run = fit.run();
+  const Index first = chain * run.draws;
+  stream << "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__,"
+         << joined(columns, ",")
+         << "\n# Adaptation terminated\n# Step size = " << exact_text(run.statistics[first].step_size)
+         << '\n';
+
+  const Matrix& values = fit.draws().values();
+  std::string line;
+  const auto add = [&line](double value) {
+    append_csv_number(line, value);
+    line += ',';
+  };
+  for (Index row = first; row < first + run.draws; ++row) {
+    const Transition& step = run.statistics[row];
+    line.clear();
+    for (const double value : {step.log_density, step.acceptance, step.step_size}) add(value);
+    for (const int count : {step.depth, step.leapfrogs, step.divergent ? 1 : 0})
+      line += std::to_string(count) + ',';
+    add(step.energy);
+    for (Index column = 0; column < std::ssize(columns); ++column) add(values(row, column));
+    line.back() = '\n';
+    stream << line;
+  }
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE std::vector<std::filesystem::path> write_stan_csv(const Fit& fit,
+                                                                 const std::filesystem::path& stem,
+                                                                 const StanExportOptions& options) {
+  std::vector<std::string> columns = detail::stan_column_names(fit.model());
+  if (!options.group_effects) columns.resize(fit.model().variables().population);
+  std::vector<std::filesystem::path> paths = stan_csv_paths(stem, fit.run().chains);
+  for (const std::filesystem::path& path : paths) check_writable(path);
+  for (int chain = 0; chain < fit.run().chains; ++chain) {
+    write_file(paths[chain],
+               [&](std::ostream& stream) { detail::write_stan_chain(stream, fit, chain, columns); });
+  }
+  return paths;
+}
+
+LINDLEY_INLINE std::vector<std::filesystem::path> stan_csv_paths(std::filesystem::path stem, int chains) {
+  if (stem.extension() == ".csv") stem.replace_extension();
+  if (!stem.has_filename()) stem /= "chain";
+  std::vector<std::filesystem::path> paths;
+  for (int chain = 1; chain <= chains; ++chain)
+    paths.emplace_back(stem.string() + "-" + std::to_string(chain) + ".csv");
+  return paths;
+}
+
+}  // namespace lindley
