@@ -26,8 +26,8 @@ std::vector<double> draw_at(PosteriorTarget& target, const Vector& position) {
 }
 
 double log_prior_at(const PosteriorTarget& target, const Vector& position) {
-  detail::Point point = target.posterior().population().point();
-  return target.posterior().population().evaluate(position.data(), point);
+  detail::Point point = target.population().point();
+  return target.population().evaluate(position.data(), point);
 }
 
 void check_gradient_and_inverse(const AnyModel& model) {

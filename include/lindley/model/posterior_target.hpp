@@ -38,6 +38,7 @@ class PosteriorTarget final : public Target {
   LINDLEY_INLINE Vector position_of(std::span<const double> draw);
 
   [[nodiscard]] const Posterior& posterior() const { return *posterior_; }
+  [[nodiscard]] const Population& population() const { return population_; }
   [[nodiscard]] const Transport& transport() const { return transport_; }
 
  private:
