@@ -1,0 +1,153 @@
+#pragma once
+
+#include "lindley/evidence/comparable.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/family/catalogue.hpp"
+#include "lindley/formula/prior_table.hpp"
+
+namespace lindley::detail {
+
+inline PriorTable prior_table_of(const AnyModel& model) {
+  return prior_table(model.design(), model.likelihood(), model.priors());
+}
+
+LINDLEY_INLINE void require_proper_priors(const AnyModel& model, std::string_view purpose) {
+  require_proper(prior_table_of(model), purpose);
+}
+
+LINDLEY_INLINE void require_stated_prior(const std::string& parameter, const Prior& prior) {
+  if (!prior.is_default) return;
+  const PriorTarget& target = prior.target;
+  const std::string distribution = in_quotes(to_text(prior.distribution, 3));
+  std::string code = ".class_name = " + in_quotes(target.class_name),
+              json = "\"class\": " + in_quotes(target.class_name);
+  for (const auto& [field, value] : {std::pair{"coef", &target.coef}, std::pair{"group", &target.group},
+                                     std::pair{"dpar", &target.dpar}, std::pair{"nlpar", &target.nlpar}}) {
+    if (value->empty()) continue;
+    code += std::string(", .") + field + " = " + in_quotes(*value);
+    json += ", " + in_quotes(field) + ": " + in_quotes(*value);
+  }
+  throw Error(parameter +
+              " is under test but has only a default prior, which would decide the Bayes factor. " +
+              "State what you expect, with your own numbers in\n  set_prior(" + distribution + ", {" + code +
+              "})\nor, in an analysis file,\n  {\"prior\": " + distribution + ", " + json + "}");
+}
+
+inline std::string rows_used_text(const NamedModel& named) {
+  const Design& design = named.model.design();
+  std::vector<std::string> gaps;
+  for (const auto& [column, count] : design.dropped().by_column) {
+    gaps.push_back(counted(count, "row") + " without " + in_quotes(column));
+  }
+  return in_quotes(named.name) + " has " + counted(design.rows().size, "row") +
+         (gaps.empty() ? "" : " after dropping " + joined(gaps, " and "));
+}
+
+// Responses alone can't tell, since two rows may well have the same one.
+inline bool have_same_rows(const Design& a, const Design& b) {
+  if (a.rows().size != b.rows().size) return false;
+  const RowOrigin &first = a.data().origin(), &second = b.data().origin();
+  if (a.dropped().total + b.dropped().total == 0 && first.files != second.files) return true;
+  const auto line = [](const RowOrigin& origin, Index row) {
+    return origin.lines.empty() ? row + 1 : origin.lines[row];
+  };
+  for (Index row = 0; row < a.rows().size; ++row) {
+    if (line(first, row) != line(second, row)) return false;
+  }
+  return true;
+}
+
+// What a family's density is taken with respect to. A user's own family of numbers may be of either kind.
+inline std::string measure_text(const AnyModel& model) {
+  const FamilySpec& spec = model.family().spec;
+  if (model.family().response != AnyFamily::Response::number) return "probabilities";
+  if (spec.name == "poisson" || spec.name == "negbinomial") return "probabilities";
+  if (spec.name == "ordered_beta") {
+    return "densities with point masses at " + exact_text(spec.bounds.at(0)) + " and " +
+           exact_text(spec.bounds.at(1));
+  }
+  const std::vector<std::string> shipped = family_names();
+  return std::find(shipped.begin(), shipped.end(), spec.name) == shipped.end() ? "" : "densities";
+}
+
+inline void require_same_pair(const NamedModel& a, const NamedModel& b) {
+  const Design &first = a.model.design(), &second = b.model.design();
+  const std::string pair = "the models " + in_quotes(a.name) + " and " + in_quotes(b.name);
+  if (!have_same_rows(first, second)) {
+    throw Error(pair + " saw different rows: " + rows_used_text(a) + ", and " + rows_used_text(b) +
+                "; fit both to the same complete rows");
+  }
+  const std::string measure = measure_text(a.model), other_measure = measure_text(b.model);
+  if (!measure.empty() && !other_measure.empty() && measure != other_measure) {
+    throw Error(pair + " can't be compared: one gives " + measure + ", and the other " + other_measure);
+  }
+  const std::vector<Observation> ours = observations(first.rows()), theirs = observations(second.rows());
+  // Categories count from 1, and binary responses from 0.
+  const auto value = [](const Design& design, const Observation& row) {
+    return row.response - (design.is_ordinal() ? 1 : 0);
+  };
+  const bool labelled =
+      !first.response_labels().empty() && first.response_labels() == second.response_labels();
+  for (std::size_t row = 0; row < ours.size(); ++row) {
+    const bool same = labelled ? value(first, ours[row]) == value(second, theirs[row])
+                               : ours[row].response == theirs[row].response;
+    if (same && ours[row].trials == theirs[row].trials) continue;
+    if (first.response_name() != second.response_name()) {
+      throw Error(pair + " are of different responses, " + first.response_name() + " and " +
+                  second.response_name() +
+                  "; model the same one, and let the family transform it, as lognormal does");
+    }
+    throw Error(pair + " saw different values of " + first.response_name() + ", first at " +
+                first.data().place(static_cast<Index>(row)) +
+                "; fit both to the same rows, in the same order and units");
+  }
+}
+
+LINDLEY_INLINE void require_same_observations(std::span<const NamedModel> models) {
+  if (models.size() < 2) throw Error("a comparison needs at least two models");
+  for (std::size_t i = 1; i < models.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (models[i].name == models[j].name) throw Error("two models are named " + in_quotes(models[i].name));
+    }
+    require_same_pair(models.front(), models[i]);
+  }
+}
+
+// A default may shift a little between nested models, as it follows the other columns. That is no test of it.
+inline bool is_under_test(const PriorTable::Row& row, const AnyModel& model, const PriorTable& table,
+                          const AnyModel& other) {
+  const auto twin = std::find_if(table.rows.begin(), table.rows.end(), [&](const PriorTable::Row& each) {
+    return each.parameter == row.parameter;
+  });
+  if (twin == table.rows.end()) return true;
+  const FamilySpec &ours = model.family().spec, &theirs = other.family().spec;
+  const bool same_meaning =
+      ours.name == theirs.name && ours.link == theirs.link && ours.curve == theirs.curve;
+  return twin->text != row.text && !(same_meaning && twin->prior.is_default);
+}
+
+LINDLEY_INLINE void require_comparable_evidence(std::span<const NamedModel> models) {
+  require_same_observations(models);
+  std::vector<PriorTable> tables;
+  for (const NamedModel& named : models) {
+    tables.push_back(prior_table_of(named.model));
+    require_proper(tables.back(), "a Bayes factor with " + in_quotes(named.name));
+  }
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    for (const PriorTable::Row& row : tables[i].rows) {
+      for (std::size_t j = 0; row.prior.is_default && j < models.size(); ++j) {
+        if (!is_under_test(row, models[i].model, tables[j], models[j].model)) continue;
+        require_stated_prior("in " + in_quotes(models[i].name) + ", " + row.parameter, row.prior);
+      }
+    }
+  }
+}
+
+}  // namespace lindley::detail

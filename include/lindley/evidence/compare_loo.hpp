@@ -1,0 +1,38 @@
+// Compares models by their cross-validated predictions.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lindley/evidence/bayes_factor.hpp"
+#include "lindley/evidence/loo.hpp"
+
+namespace lindley {
+
+struct NamedLoo {
+  std::string name;
+  Loo loo;
+};
+
+struct LooComparison {
+  struct Row {
+    std::string name{};
+    double elpd_diff = 0;  // from the best
+    double se_diff = 0;    // of the pointwise differences
+    Loo loo{};
+  };
+
+  std::vector<Row> rows{};  // the best first
+  std::vector<std::string> warnings{};
+};
+
+LINDLEY_INLINE LooComparison compare_loo(const std::vector<NamedFit>& fits, const LooOptions& options = {});
+LINDLEY_INLINE LooComparison compare_loo(const std::vector<NamedLoo>& results);
+
+LINDLEY_INLINE Sheet tabulate(const LooComparison& comparison);
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/evidence/compare_loo.ipp"
+#endif

@@ -1,0 +1,56 @@
+// Cross-validation without refits, by Pareto-smoothed importance sampling (Vehtari, Gelman and Gabry, 2017).
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lindley/core/sheet.hpp"
+#include "lindley/model/fit.hpp"
+
+namespace lindley {
+
+struct LooOptions {
+  std::string group{};  // leave out each level of this grouping, scored jointly; by default each row
+  int threads = 0;
+};
+
+struct Loo {
+  double elpd_loo = not_a_number;
+  double se = not_a_number;  // from the finite number of rows or levels
+  double p_loo = not_a_number;
+  double mcse = not_a_number;  // from the finite number of draws; NaN if any Pareto k is too high
+
+  // For each row or level.
+  Vector pointwise{};
+  Vector pareto_k{};
+  double k_limit = not_a_number;
+  std::vector<Index> unreliable{};  // those past the limit, the worst first
+
+  std::string group{};
+  std::string integrated{};         // the grouping whose effects were integrated out, if any
+  std::optional<AnyModel> model{};  // it names the rows, and lets a comparison check them
+  std::vector<std::string> warnings{};
+};
+
+LINDLEY_INLINE Loo loo(const Fit& fit, const LooOptions& options = {});
+
+// For draws from any sampler: a row for each draw, and a column for each observation. `relative_efficiency`
+// is the draws' effective sample size over their number.
+LINDLEY_INLINE Loo loo(const Matrix& log_likelihood, double relative_efficiency = 1);
+
+LINDLEY_INLINE std::vector<Sheet> tabulate(const Loo& result);
+// With a line for each row or level.
+LINDLEY_INLINE Sheet pointwise_sheet(const Loo& result);
+
+namespace detail {
+
+// The standard error of a sum of terms that are taken as a random sample.
+LINDLEY_INLINE double error_of_sum(const Vector& terms);
+
+}  // namespace detail
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/evidence/loo.ipp"
+#endif

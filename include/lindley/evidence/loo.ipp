@@ -1,0 +1,249 @@
+#pragma once
+
+#include "lindley/evidence/loo.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <numeric>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/draws/psis.hpp"
+#include "lindley/evidence/estimate.hpp"
+#include "lindley/evidence/gaussian_levels.hpp"
+#include "lindley/evidence/level_integrals.hpp"
+#include "lindley/predict/row_engine.hpp"
+
+namespace lindley {
+namespace detail {
+
+// Collects the results of rows or levels. Threads may score different ones at once.
+class HeldOutScores {
+ public:
+  HeldOutScores(Index units, Index draws, double efficiency)
+      : scores_(units), draws_(draws), efficiency_(efficiency) {}
+
+  // `held_out` is the log likelihood that gives the weights, and `within` the one that measures the fit.
+  void score(Index unit, const Vector& held_out, const Vector& within) {
+    const SmoothedWeights smoothed = psis(Vector(-held_out), efficiency_);
+    const Eigen::ArrayXd log_terms = smoothed.log_weights + held_out;
+    const double largest = log_terms.maxCoeff(), best = within.maxCoeff();
+    const Eigen::ArrayXd terms = (log_terms - largest).exp();
+    scores_[unit] = {largest + std::log(terms.sum()), best + std::log((within.array() - best).exp().mean()),
+                     (terms / terms.sum() - smoothed.log_weights.array().exp()).square().sum() / efficiency_,
+                     smoothed.pareto_k};
+  }
+  void repeat(Index unit, Index like) { scores_[unit] = scores_[like]; }
+
+  [[nodiscard]] Loo total() const {
+    Loo result{.p_loo = 0,
+               .pointwise = Vector(std::ssize(scores_)),
+               .pareto_k = Vector(std::ssize(scores_)),
+               .k_limit = pareto_k_limit(draws_)};
+    double variance = 0;
+    for (Index i = 0; i < std::ssize(scores_); ++i) {
+      result.pointwise[i] = scores_[i].elpd;
+      result.pareto_k[i] = scores_[i].pareto_k;
+      result.p_loo += scores_[i].within - scores_[i].elpd;
+      variance += scores_[i].variance;
+      if (scores_[i].pareto_k > result.k_limit) result.unreliable.push_back(i);
+    }
+    std::sort(result.unreliable.begin(), result.unreliable.end(), [&](Index a, Index b) {
+      return std::pair(-result.pareto_k[a], a) < std::pair(-result.pareto_k[b], b);
+    });
+    result.elpd_loo = result.pointwise.sum();
+    result.se = error_of_sum(result.pointwise);
+    if (result.unreliable.empty()) result.mcse = std::sqrt(variance);
+    return result;
+  }
+
+ private:
+  struct Score {
+    double elpd, within, variance, pareto_k;
+  };
+
+  std::vector<Score> scores_;
+  Index draws_;
+  double efficiency_;
+};
+
+// That of the fit's typical parameter. It sets only the length of the smoothed tail and the MCSE, so it does
+// not repay an ESS for each row.
+inline double typical_efficiency(const Fit& fit, Index draws_used) {
+  std::vector<double> sizes;
+  for (const VariableSummary& row : fit.population().rows) {
+    if (row.ess_bulk > 0) sizes.push_back(row.ess_bulk);
+  }
+  return sizes.empty() ? 1 : std::min(1.0, median(sizes) / static_cast<double>(draws_used));
+}
+
+inline HeldOutScores scores_for(const Fit& fit, Index units, Index draws) {
+  return {units, draws, typical_efficiency(fit, draws)};
+}
+
+inline Loo leave_rows_out(const Fit& fit, int threads) {
+  const RowEngine engine(fit, {.outcome = Outcome::log_likelihood(), .threads = threads});
+  HeldOutScores scores = scores_for(fit, engine.rows(), engine.draws());
+  engine.for_each_row([&](std::span<const Index> rows, const Vector& draws, int /*member*/) {
+    scores.score(rows.front(), draws, draws);
+    for (const Index row : rows.subspan(1)) scores.repeat(row, rows.front());
+  });
+  return scores.total();
+}
+
+inline Loo leave_gaussian_rows_out(const Fit& fit, Index grouping, int threads) {
+  const GaussianGrouping shared(fit, grouping);
+  HeldOutScores scores = scores_for(fit, fit.model().design().rows().size, fit.draws().size());
+  for_each_with_scratch(shared.rows_of_levels().size(), threads, [&] {
+    return [&, worker = std::make_shared<GaussianLevel>(shared)](Index level) {
+      worker->move_to(level);
+      Vector given_others, given_effects;
+      for (const int row : shared.rows_of_levels()[level]) {
+        worker->score_row(row, given_others, given_effects);
+        scores.score(row, given_others, given_effects);
+      }
+    };
+  });
+  return scores.total();
+}
+
+inline Loo leave_gaussian_levels_out(const Fit& fit, Index grouping, int threads) {
+  const GaussianGrouping shared(fit, grouping);
+  HeldOutScores scores = scores_for(fit, shared.rows_of_levels().size(), fit.draws().size());
+  for_each_with_scratch(shared.rows_of_levels().size(), threads, [&] {
+    return [&, worker = std::make_shared<GaussianLevel>(shared)](Index level) {
+      const Vector log_likelihood = worker->move_to(level);
+      scores.score(level, log_likelihood, log_likelihood);
+    };
+  });
+  return scores.total();
+}
+
+inline Loo leave_levels_out(const Fit& fit, Index grouping, int threads) {
+  constexpr Index most_draws = 4000;
+  const FittedPosterior fitted(fit, Method::transported);
+  const Index place = layout_place(fitted.population().layout(), grouping);
+  const LatentLayout::Group& group = fitted.population().layout().groups[place];
+  const LevelProposals proposals(fitted, place);
+  const Lattice lattice(group.effects > 3 ? 32 : 16, group.effects);
+  const std::vector<Index> rows = spaced_rows(fit.draws(), most_draws);
+  Matrix log_likelihoods(std::ssize(rows), group.levels);
+  for_each_with_scratch(log_likelihoods.rows(), threads, [&] {
+    return [&, reader = std::make_shared<DrawReader>(fitted.population(), fit.draws()),
+            integrals = std::make_shared<LevelIntegrals>(proposals)](Index i) {
+      reader->read_all(rows[i]);
+      log_likelihoods.row(i) = integrals->estimate_through_draw(reader->point, lattice);
+    };
+  });
+  HeldOutScores scores = scores_for(fit, group.levels, log_likelihoods.rows());
+  for (Index level = 0; level < group.levels; ++level)
+    scores.score(level, log_likelihoods.col(level), log_likelihoods.col(level));
+  return scores.total();
+}
+
+inline std::string held_out_name(const Loo& result, Index unit) {
+  if (!result.model) return "observation " + std::to_string(unit + 1);
+  const Design& design = result.model->design();
+  if (result.group.empty()) return design.data().place(unit);
+  return result.group + " " + design.groupings()[grouping_position(design, result.group)].levels[unit];
+}
+
+inline Loo with_tail_warning(Loo result) {
+  if (result.unreliable.empty()) return result;
+  result.warnings.push_back("Pareto k is above " + rounded_text(result.k_limit, 2) + " for " +
+                            std::to_string(result.unreliable.size()) + " of " +
+                            counted(result.pointwise.size(), result.group.empty() ? "row" : "level") +
+                            ", the worst being " + held_out_name(result, result.unreliable.front()) +
+                            ". They sway the posterior too much to be left out without a refit, so their "
+                            "scores are probably too good.");
+  return result;
+}
+
+inline Sheet held_out_sheet(const Loo& result, std::string key, std::string title,
+                            std::span<const Index> units) {
+  Sheet sheet{.key = std::move(key),
+              .title = std::move(title),
+              .columns = {{"name", "Left out"},
+                          {"elpd_loo", "elpd_loo", Style::three_decimals},
+                          {"pareto_k", "Pareto k", Style::three_decimals}}};
+  for (const Index unit : units)
+    sheet.rows.push_back({held_out_name(result, unit), result.pointwise[unit], result.pareto_k[unit]});
+  return sheet;
+}
+
+LINDLEY_INLINE double error_of_sum(const Vector& terms) {
+  return std::sqrt(static_cast<double>(terms.size())) * sd(terms);
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Loo loo(const Fit& fit, const LooOptions& options) {
+  const AnyModel& model = fit.model();
+  Loo result;
+  if (!options.group.empty()) {
+    const Index grouping = detail::grouping_position(model.design(), options.group);
+    result = (model.is_gaussian() ? detail::leave_gaussian_levels_out : detail::leave_levels_out)(
+        fit, grouping, options.threads);
+    result.integrated = result.group = options.group;
+  } else if (model.is_gaussian() && !model.design().groupings().empty()) {
+    const Index largest = detail::lay_out(model).primary().grouping;
+    result = detail::leave_gaussian_rows_out(fit, largest, options.threads);
+    result.integrated = model.design().groupings()[largest].name;
+  } else {
+    result = detail::leave_rows_out(fit, options.threads);
+  }
+  result.model = model;
+  result.warnings = fit.draws().warnings();
+  return detail::with_tail_warning(std::move(result));
+}
+
+LINDLEY_INLINE Loo loo(const Matrix& log_likelihood, double relative_efficiency) {
+  if (log_likelihood.rows() < 2 || log_likelihood.cols() < 1) {
+    throw Error("the log likelihood needs a row for each draw, and a column for each observation");
+  }
+  detail::HeldOutScores scores(log_likelihood.cols(), log_likelihood.rows(), relative_efficiency);
+  for (Index i = 0; i < log_likelihood.cols(); ++i) {
+    const Vector draws = log_likelihood.col(i);
+    if (!draws.allFinite())
+      throw Error("the log likelihood of observation " + std::to_string(i + 1) +
+                  " is not finite in every draw");
+    scores.score(i, draws, draws);
+  }
+  return detail::with_tail_warning(scores.total());
+}
+
+LINDLEY_INLINE std::vector<Sheet> tabulate(const Loo& result) {
+  constexpr std::size_t most_listed = 10;
+  Sheet totals{
+      .key = "loo",
+      .title = "Leave-one-" + (result.group.empty() ? "" : result.group + "-") + "out cross-validation",
+      .columns = {{"elpd_loo", "elpd_loo", Style::estimate},
+                  {"se", "SE", Style::estimate},
+                  {"p_loo", "p_loo", Style::estimate},
+                  {"mcse", "MCSE"},
+                  {"count", result.group.empty() ? "Rows" : "Levels", Style::whole},
+                  {"largest_k", "Largest Pareto k", Style::three_decimals},
+                  {"high_k", "With k too high", Style::whole}},
+      .rows = {{result.elpd_loo, result.se, result.p_loo, detail::cell_if_defined(result.mcse),
+                result.pointwise.size(), result.pareto_k.maxCoeff(), std::ssize(result.unreliable)}},
+      .record = true,
+      .warnings = result.warnings};
+  if (!result.integrated.empty())
+    totals.notes.push_back("The effects of " + result.integrated + " are integrated out.");
+  if (result.unreliable.empty()) return {totals};
+  return {totals, detail::held_out_sheet(
+                      result, "high_k", "Highest Pareto k",
+                      std::span(result.unreliable).first(std::min(most_listed, result.unreliable.size())))};
+}
+
+LINDLEY_INLINE Sheet pointwise_sheet(const Loo& result) {
+  std::vector<Index> all(result.pointwise.size());
+  std::iota(all.begin(), all.end(), 0);
+  Sheet sheet = detail::held_out_sheet(result, "pointwise", "Pointwise cross-validation", all);
+  sheet.warnings = result.warnings;
+  return sheet;
+}
+
+}  // namespace lindley

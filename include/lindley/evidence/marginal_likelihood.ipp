@@ -1,0 +1,79 @@
+#pragma once
+
+#include "lindley/evidence/marginal_likelihood.hpp"
+
+#include <memory>
+
+#include "lindley/core/error.hpp"
+#include "lindley/evidence/comparable.hpp"
+#include "lindley/evidence/nested_importance.hpp"
+#include "lindley/model/sample.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline BridgeInput bridge_input(const FittedPosterior& fitted, int threads) {
+  BridgeInput input{.positions = Matrix(fitted.dimension(), fitted.draws().size()),
+                    .chains = fitted.draws().chains(),
+                    .dense = fitted.population().dimension()};
+  input.density = [&fitted] {
+    return [probe = std::make_shared<PosteriorProbe>(fitted)](const Vector& at) {
+      return probe->log_density(at);
+    };
+  };
+  for_each_with_scratch(fitted.draws().size(), threads, [&] {
+    return [&, probe = std::make_shared<PosteriorProbe>(fitted)](Index row) {
+      input.positions.col(row) = probe->position_of(row);
+    };
+  });
+  return input;
+}
+
+LINDLEY_INLINE std::uint64_t seed_for_part(std::uint64_t seed, Index part) {
+  return Rng(seed).stream(static_cast<std::uint64_t>(part))();
+}
+
+LINDLEY_INLINE Evidence integrate_posterior(const FittedPosterior& fitted, const Run& run,
+                                            const SamplerOptions& settings, const EvidenceOptions& options) {
+  const bool factorises =
+      fitted.posterior().method() == Method::transported && fitted.model().design().groupings().size() == 1;
+  if (options.method == EvidenceMethod::importance && !factorises) {
+    throw Error("the method \"importance\" is for transported models with one grouping; leave it automatic");
+  }
+  if (fitted.dimension() == 0) {
+    return {PosteriorProbe(fitted).log_density(Vector()), 0, true, EvidenceMethod::exact, 1};
+  }
+  // Fits with different seeds must not share their proposals' errors.
+  const Rng rng = Rng(seed_for_part(options.seed, -1)).stream(settings.seed);
+  if (factorises &&
+      (options.method == EvidenceMethod::automatic || options.method == EvidenceMethod::importance)) {
+    return nested_importance(fitted, run.warmup_gradients + run.sampling_gradients, rng, options);
+  }
+  return bridge(bridge_input(fitted, options.threads), rng, options);
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Evidence marginal_likelihood(const Fit& fit, const EvidenceOptions& options) {
+  detail::require_valid(options);
+  detail::require_proper_priors(fit.model(), "a marginal likelihood");
+  const auto integrate = [&](const Fit& source) {
+    return detail::integrate_posterior({source, source.method()}, source.run(), source.settings(), options);
+  };
+  Evidence result = integrate(fit);
+
+  // Once the proposals are plentiful, a bridge's error is that of the draws.
+  constexpr int most_extensions = 2;
+  Fit longer = fit;
+  for (int round = 0; round < most_extensions; ++round) {
+    if (options.target_mcse == 0 || result.mcse <= options.target_mcse) break;
+    if (result.method == EvidenceMethod::importance) break;
+    longer = extend(longer, 3 * static_cast<int>(longer.run().draws), {.threads = options.threads});
+    result = integrate(longer);
+  }
+  result.reliable = result.reliable && !longer.failed();
+  detail::merge_warnings(result.warnings, longer.draws().warnings());
+  return detail::judged(result, options.target_mcse);
+}
+
+}  // namespace lindley

@@ -1,0 +1,21 @@
+// Bayesian R-squared (Gelman, Goodrich, Gabry and Vehtari, 2019).
+#pragma once
+
+#include "lindley/predict/model_draws.hpp"
+#include "lindley/predict/targets.hpp"
+
+namespace lindley {
+
+struct RSquaredOptions {
+  Targets target{};  // by default with the fitted group effects; `For::typical` leaves them out
+  int threads = 0;
+};
+
+// In each draw, the variance of the expected responses over that plus the variance of the residuals.
+LINDLEY_INLINE Quantity bayes_r2(const ModelDraws& source, const RSquaredOptions& options = {});
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/evidence/r_squared.ipp"
+#endif
