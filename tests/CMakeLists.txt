@@ -17,3 +17,7 @@ foreach(folder IN LISTS LINDLEY_FOLDERS)
     add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+if(TARGET lindley-cli)
+  add_subdirectory(cli)
+endif()

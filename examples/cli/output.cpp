@@ -1,5 +1,7 @@
 #include "output.hpp"
 
+#include <algorithm>
+
 #include "lindley/core/files.hpp"
 #include "lindley/io/formats.hpp"
 
@@ -24,7 +26,12 @@ std::string Printer::text_of(const std::vector<lindley::Sheet>& sheets) const {
   return format_ == "csv" ? lindley::to_csv(sheets) : lindley::to_text(sheets);
 }
 
-void tell(const std::string& message) { std::cerr << "lindley: " + message + '\n'; }
+void tell(std::string message) {
+  // Messages quote users' text, which must not steer the terminal.
+  const auto is_control = [](unsigned char c) { return (c < 0x20 && c != '\n') || c == 0x7F; };
+  std::replace_if(message.begin(), message.end(), is_control, ' ');
+  std::cerr << "lindley: " + message + '\n';
+}
 
 Status verdict(bool failed_checks) {
   if (!failed_checks) return Status::success;

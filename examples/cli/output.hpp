@@ -33,7 +33,7 @@ class Printer {
 };
 
 // A line on the standard error.
-void tell(const std::string& message);
+void tell(std::string message);
 
 // How a command on a fit ends: `verdict(fit.failed())`. A failure is also told.
 Status verdict(bool failed_checks);

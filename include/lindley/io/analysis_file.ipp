@@ -9,6 +9,7 @@
 #include "lindley/core/files.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/data/files.hpp"
+#include "lindley/expression/expression.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/formula/published_priors.hpp"
 #include "lindley/io/analysis_parts.hpp"
@@ -46,9 +47,22 @@ inline AnalysisKey family_constant_key(const std::string& name, bool is_flag = f
           }};
 }
 
+// Parsed here as well as where it is used, since only here is its line known.
+inline std::string expression_from_json(const JsonValue& value) {
+  std::string text = value.as_text();
+  value.blame([&] { parse_expression(text); });
+  return text;
+}
+
+inline std::vector<std::string> expressions_from_json(const JsonValue& value) {
+  std::vector<std::string> texts;
+  for (const JsonValue& item : value.as_one_or_list()) texts.push_back(expression_from_json(item));
+  return texts;
+}
+
 inline void read_analysis_derived(const JsonValue& value, Analysis& analysis) {
   for (const JsonValue& column : value.as_object())
-    analysis.derived.push_back({column.key, column.as_text()});
+    analysis.derived.push_back({column.key, expression_from_json(column)});
 }
 
 inline JsonValue analysis_derived_json(const Analysis& analysis) {
@@ -63,7 +77,7 @@ inline void read_analysis_bounds(const JsonValue& value, Analysis& analysis) {
 }
 
 inline void read_analysis_formulas(const JsonValue& value, Analysis& analysis) {
-  analysis.formulas = value.as_texts();
+  analysis.formulas = expressions_from_json(value);
   if (analysis.formulas.empty()) value.refuse(R"(give a formula, such as "rt ~ condition")");
 }
 
@@ -96,7 +110,7 @@ inline std::vector<AnalysisKey> analysis_keys() {
       {"data", [](Value value, Analysis& to) { to.data = data_source_from_json(value); },
        [](const Analysis& from) { return to_json_value(from.data); }},
       {"derive", read_analysis_derived, analysis_derived_json},
-      {"filter", [](Value value, Analysis& to) { to.filters = value.as_texts(); },
+      {"filter", [](Value value, Analysis& to) { to.filters = expressions_from_json(value); },
        [](const Analysis& from) { return one_text_or_list(from.filters); }},
       {"factors", read_analysis_factors, analysis_factors_json},
       family_text_key("family", &FamilySpec::name),

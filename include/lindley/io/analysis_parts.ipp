@@ -13,6 +13,7 @@ namespace detail {
 
 inline ContrastCoding contrasts_from_json(const JsonValue& value) {
   if (value.kind == JsonValue::Kind::text) {
+    if (value.spelling.empty()) value.refuse("name the contrasts, or leave this out");
     const std::vector<std::string> any_levels{"1", "2"};
     value.blame([&] { contrast_matrix(value.as_text(), any_levels); });
     return value.as_text();

@@ -13,7 +13,7 @@ inline std::vector<std::filesystem::path> paths_from_json(const JsonValue& value
   std::vector<std::filesystem::path> paths;
   for (const JsonValue& item : value.as_one_or_list()) {
     const std::string path = item.as_text();
-    if (path.empty() || path.find('\0') != std::string::npos) item.refuse("give the path of a data file");
+    if (path.empty()) item.refuse("give the path of a data file");
     paths.emplace_back(path);
   }
   if (paths.empty()) value.refuse("give the path of a data file");

@@ -72,6 +72,9 @@ class JsonBuilder {
     if (says("UTF-8") || read.starts_with('\xFF') || read.starts_with('\xFE'))
       return "; save the file as UTF-8";
     if (says("backslash")) return "; write paths with /";
+    if (says("invalid") && (read.ends_with('N') || read.ends_with('I'))) {
+      return "; JSON has no infinite or missing number, so leave the key out";
+    }
     if (says("invalid literal"))
       return "; keys and texts go in straight double quotes, and true and false in lower case";
     if (says("unexpected string literal")) return "; is a comma or a colon missing before it?";
@@ -94,6 +97,8 @@ class JsonBuilder {
 
   bool add(JsonValue value) {
     value.place = here();
+    if ((key_ + value.spelling).find('\0') != std::string::npos)
+      value.refuse("a text holds the character NUL; remove it");
     JsonValue* added = &root_;
     if (!open_.empty()) {
       JsonValue& parent = *open_.back().value;

@@ -13,7 +13,8 @@
 namespace lindley {
 namespace detail {
 
-// Readers insist on a version of Stan: it is the one whose layout this follows.
+// Readers insist on a version of Stan: it is the one whose layout this follows. They also want a metric,
+// which is the identity in the sampler's whitened coordinates.
 inline void write_stan_settings(std::ostream& stream, const Fit& fit, int chain) {
   const SamplerOptions& settings = fit.settings();
   stream << "# Written by lindley " << version << " in the layout of CmdStan\n"
@@ -22,7 +23,7 @@ inline void write_stan_settings(std::ostream& stream, const Fit& fit, int chain)
          << "#     num_samples = " << fit.run().draws << "\n#     num_warmup = " << fit.run().warmup << '\n'
          << "#     save_warmup = 0\n#     thin = 1\n#     adapt\n#       engaged = 1\n"
          << "#     algorithm = hmc\n#       hmc\n#         engine = nuts\n#           nuts\n"
-         << "#             max_depth = " << settings.max_treedepth << '\n'
+         << "#             max_depth = " << settings.max_treedepth << "\n#         metric = unit_e\n"
          << "# id = " << chain + 1 << "\n# random\n#   seed = " << settings.seed << '\n';
   for (const std::string& warning : fit.draws().warnings())
     stream << "# Warning: " << stan_comment_text(warning) << '\n';
@@ -40,7 +41,7 @@ inline void write_stan_chain(std::ostream& stream, const Fit& fit, int chain,
   stream << "lp__,accept_stat__,stepsize__,treedepth__,n_leapfrog__,divergent__,energy__,"
          << joined(columns, ",")
          << "\n# Adaptation terminated\n# Step size = " << exact_text(run.statistics[first].step_size)
-         << '\n';
+         << "\n# No free parameters for unit metric\n";
 
   const Matrix& values = fit.draws().values();
   std::string line;
@@ -59,6 +60,9 @@ inline void write_stan_chain(std::ostream& stream, const Fit& fit, int chain,
     line.back() = '\n';
     stream << line;
   }
+  // A fit holds no times, but cmdstanpy finds the end of the draws by these lines.
+  stream << "# \n#  Elapsed Time: NaN seconds (Warm-up)\n#                NaN seconds (Sampling)\n"
+            "#                NaN seconds (Total)\n# \n";
 }
 
 }  // namespace detail

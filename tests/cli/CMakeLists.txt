@@ -1,0 +1,8 @@
+# Runs the built program as its users do.
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(test_cli ${sources})
+target_link_libraries(test_cli PRIVATE lindley_test_main lindley_io)
+target_compile_definitions(test_cli PRIVATE LINDLEY_PROGRAM="$<TARGET_FILE:lindley-cli>")
+add_dependencies(test_cli lindley-cli)
+add_test(NAME cli COMMAND test_cli WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,253 @@
+#include "lindley/io/fit_file.hpp"
+
+#include <array>
+
+#include "io/trials.hpp"
+#include "lindley/core/files.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/decision/hypothesis.hpp"
+#include "lindley/family/catalogue.hpp"
+#include "lindley/io/cache.hpp"
+#include "lindley/io/fit_record.hpp"
+#include "lindley/io/json.hpp"
+#include "lindley/model/sample.hpp"
+#include "lindley/model/summary.hpp"
+#include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
+
+using namespace lindley;
+
+namespace {
+
+SamplerOptions brief() { return {.chains = 2, .draws = 50, .seed = 3}; }
+
+struct Laplace {
+  double width = 1;
+  std::string name = "laplace";
+  std::array<FamilyParameter, 2> parameters{{{"mu"}, {"scale", Link::log}}};
+
+  auto log_density(auto y, auto mu, auto b) const { return -abs(y - mu) / (width * b) - log(2 * width * b); }
+  static double mean(double mu, double /*b*/) { return mu; }
+  double simulate(Rng& rng, double mu, double b) const {
+    return mu + width * b * (rng.exponential() - rng.exponential());
+  }
+};
+
+bool same_draws(const Fit& a, const Fit& b) {
+  return a.draws().names() == b.draws().names() && a.run().statistics == b.run().statistics &&
+         a.draws().values() == b.draws().values();
+}
+
+Table with_cell(const Table& table, const std::string& name, std::size_t row, double value) {
+  std::vector<double> values = table[name].cells().numbers;
+  values[row] = value;
+  return table.with({name, values});
+}
+
+}  // namespace
+
+TEST_CASE("the checksum is XXH64, however the bytes are divided") {
+  std::string bytes;
+  for (int i = 0; i < 1000; ++i) bytes += static_cast<char>((i * i + 7) % 251);
+  const std::map<std::size_t, std::uint64_t> from_libxxhash{
+      {0, 0xef46db3751d8e999},  {3, 0x27d21238ec29f097},  {15, 0x7e9f6a2362306f14},
+      {32, 0xef138d9658145928}, {77, 0x717d4252d4c1113f}, {1000, 0x61bf9b524472de22}};
+  for (const auto& [length, expected] : from_libxxhash) {
+    for (const std::size_t step : {1, 7, 32, 45, 1000}) {
+      detail::Checksum checksum;
+      for (std::size_t at = 0; at < length; at += step)
+        checksum.add(bytes.substr(at, std::min(step, length - at)));
+      CHECK(checksum.value() == expected);
+    }
+  }
+}
+
+TEST_CASE("a failed write leaves the earlier file and no other") {
+  const ScratchFolder folder;
+  const auto path = folder.write("result", "earlier");
+  CHECK_THROWS_AS(write_file(path,
+                             [](std::ostream& stream) {
+                               stream << "half" << std::flush;
+                               throw Cancelled();
+                             }),
+                  Cancelled);
+  check_writable(folder / "other");
+  CHECK(folder.read("result") == "earlier");
+  CHECK(folder.names() == std::set<std::string>{"result"});
+  CHECK_THROWS_AS(check_writable(folder / "missing/result"), WriteError);
+  CHECK_THROWS_WITH(check_writable(folder / "."), mentions("directory"));
+}
+
+TEST_CASE("a write follows a link and keeps a file's permissions") {
+  const ScratchFolder folder;
+  const auto private_file = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::permissions(folder.write("result", "earlier"), private_file);
+  std::filesystem::create_symlink("result", folder / "link");
+  write_file(folder / "link", "later");
+  CHECK(folder.read("result") == "later");
+  CHECK(std::filesystem::status(folder / "result").permissions() == private_file);
+}
+
+TEST_CASE("saving and loading is the identity, odd labels included") {
+  const ScratchFolder folder;
+  const Fit fit = sample(odd_model(), brief());
+  save_fit(fit, folder / "first");
+  const Fit loaded = load_fit(folder / "first");
+  CHECK(same_draws(fit, loaded));
+  CHECK(to_json_text(summary(loaded, {.group_effects = true})) ==
+        to_json_text(summary(fit, {.group_effects = true})));
+  CHECK(to_json_text(prior_table(loaded.model())) == to_json_text(prior_table(fit.model())));
+  CHECK(loaded.model().stated_priors() == fit.model().stated_priors());
+  CHECK(loaded.model().design().dropped().by_column == std::map<std::string, Index>{{"x", 1}});
+  CHECK(loaded.model().design().data().place(5) == "row 7");
+  CHECK(loaded["r_person[007,Intercept]"].values != loaded["r_person[7,Intercept]"].values);
+  const std::string claim = "`conditiongrößer` > `conditiona,b` + `conditiona b`";
+  CHECK(to_json_text(hypothesis(loaded, claim)) == to_json_text(hypothesis(fit, claim)));
+  CHECK(same_draws(extend(loaded, 20), extend(fit, 20)));
+  save_fit(loaded, folder / "second");
+  CHECK((folder.read("first") == folder.read("second")));
+}
+
+TEST_CASE("a family's options, contrasts and settings survive") {
+  const ScratchFolder folder;
+  Table table = odd_trials();
+  std::vector<bool> high;
+  for (const double y : table["y"].numbers()) high.push_back(y > 3);
+  const AnyModel model(
+      family_from({.name = "psychometric", .curve = "logistic", .constants = {{"lapse", 0.02}}}),
+      {"high ~ x", "alpha ~ condition + (1 | person)"}, table.with({"high", high}), {},
+      {.contrasts = {{"condition", ContrastCoding({{1}, {1}, {-1}, {-1}}, {"half"})}}});
+  const Fit fit = sample(model, {.chains = 1,
+                                 .warmup = 60,
+                                 .draws = 20,
+                                 .seed = ~0ULL,
+                                 .adapt_delta = 0.9,
+                                 .init = {{"b_alpha_Intercept", 0.1}},
+                                 .metric = Metric::diagonal});
+  save_fit(fit, folder / "fit");
+  const Fit loaded = load_fit(folder / "fit");
+  CHECK(same_draws(extend(loaded, 5), extend(fit, 5)));
+  CHECK(cached_sample(model, fit.settings(), folder / "fit").reused);
+}
+
+TEST_CASE("a loaded fit keeps the defaults that it was fitted with") {
+  const ScratchFolder folder;
+  const Fit fit = sample(odd_model(), brief());
+  detail::FitRecipe recipe = detail::recipe_of(fit.model(), fit.settings());
+  const auto reloaded = [&] {
+    detail::write_fit_record(folder / "fit", true, recipe, fit.method(), fit.run(), fit.draws().values());
+    return load_fit(folder / "fit");
+  };
+  recipe.explicit_priors.back().distribution = exponential(7);
+  const ScalarPrior sigma = reloaded().model().priors().scalars.at(0).prior;
+  CHECK(sigma.distribution() == exponential(7));
+  CHECK(sigma.is_default());
+  recipe.variables.front() = "b_other";
+  CHECK_THROWS_WITH(reloaded(), mentions("no longer give the variables"));
+}
+
+TEST_CASE("a user's own family must be passed back") {
+  const ScratchFolder folder;
+  const Fit fit = sample(Model<Laplace>("y ~ x", odd_trials()), brief());
+  save_fit(fit, folder / "fit");
+  CHECK(same_draws(load_fit(folder / "fit", Laplace{}), fit));
+  CHECK_THROWS_WITH(load_fit(folder / "fit"), mentions("pass that family"));
+  CHECK_THROWS_WITH(load_fit(folder / "fit", Normal{}), mentions("fitted with the family \"laplace\""));
+  CHECK_THROWS_WITH(load_fit(folder / "fit", Laplace{.width = 2}), mentions("another density"));
+  CHECK(cached_sample(Model<Laplace>(Laplace{.width = 2}, "y ~ x", odd_trials()), brief(), folder / "fit")
+            .changes == std::vector<std::string>{"the family's density changed"});
+}
+
+TEST_CASE("truncated, corrupted, foreign and newer files are refused") {
+  const ScratchFolder folder;
+  save_fit(sample(odd_model(), brief()), folder / "fit");
+  const std::string bytes = folder.read("fit");
+  const auto load = [&](const std::string& other) { return load_fit(folder.write("other", other)); };
+  for (std::size_t at = 0; at < bytes.size(); at += at < 40 || at + 200 > bytes.size() ? 1 : 197) {
+    std::string flipped = bytes;
+    flipped[at] ^= 0x10;
+    CHECK_THROWS_AS(load(flipped), Error);
+    CHECK_THROWS_WITH(load(bytes.substr(0, at)), mentions("truncated"));
+  }
+  CHECK_THROWS_WITH(load("y,x\n1,2\n"), mentions("is not a fit file"));
+  CHECK_THROWS_WITH(load(std::string(bytes).replace(8, 1, "\x63")), mentions("format version 99"));
+  CHECK_THROWS_WITH(load_fit(folder / "absent"), mentions("cannot read"));
+
+  write_file(folder / "huge", [](std::ostream& stream) {
+    detail::BinaryWriter writer(stream);
+    writer(true, std::uint64_t{1} << 60);
+    writer.finish();
+  });
+  CHECK_THROWS_AS(load_fit(folder / "huge"), DamagedFile);
+}
+
+TEST_CASE("a fit file of format version 1 opens") {
+  const Fit fit = load_fit("tests/io/version1.fit");
+  CHECK(fit.draws().size() == 100);
+  CHECK(fit.model().design().rows().size == 95);
+  CHECK(fit.model().design().groupings().at(0).levels.size() == 8);
+  CHECK(fit.model().stated_priors() == odd_model().stated_priors());
+  CHECK_THAT(mean(fit["x"]), WithinAbs(0.5, 4 * sd(fit["x"])));
+  CHECK_THAT(mean(fit["sigma"]), WithinAbs(0.4, 4 * sd(fit["sigma"])));
+}
+
+// Run by name when there is a new format version; the files of earlier ones stay as they are.
+TEST_CASE("write this format version's file", "[.]") {
+  save_fit(sample(odd_model(), brief()), "tests/io/version" + std::to_string(fit_format_version) + ".fit");
+}
+
+TEST_CASE("a cache is reused until something that decides the draws changes, and then says what") {
+  const ScratchFolder folder;
+  const Table table = odd_trials();
+  const CachedFit first = cached_sample(odd_model(), brief(), folder / "fit");
+  CHECK((!first.reused && first.changes.empty()));
+  const std::string saved = folder.read("fit");
+  const auto changes = [&](const AnyModel& model, const SamplerOptions& options = brief()) {
+    const CachedFit again = cached_sample(model, options, folder.write("fit", saved));
+    CHECK(again.reused == again.changes.empty());
+    CHECK(same_draws(again.fit, sample(model, options)));
+    CHECK(same_draws(again.fit, load_fit(folder / "fit")));
+    return detail::joined(again.changes, "; ");
+  };
+  CHECK(changes(odd_model(with_cell(table, "unused", 0, not_a_number))).empty());
+  CHECK(changes(odd_model(), {.chains = 2, .draws = 50, .seed = 3, .threads = 5}).empty());
+  CHECK(changes(odd_model(), {.chains = 2, .draws = 50, .seed = 4}) == "seed changed from 3 to 4");
+  CHECK(changes(odd_model(), {.chains = 2, .draws = 60, .seed = 3}) == "draws changed from 50 to 60");
+  CHECK_THAT(changes(odd_model(with_cell(table, "y", 9, 2.5))),
+             mentions("row 10, column \"y\" changed") && mentions("to \"2.5\""));
+  CHECK_THAT(changes(odd_model(table, 3)), mentions("from normal(0, 2) to normal(0, 3)"));
+  CHECK_THAT(changes(Model<Normal>("y ~ x", table)), mentions("the formula changed"));
+  Factor people = table["person"].factor();
+  people.levels.back() = "zed";
+  CHECK_THAT(changes(odd_model(table.with({"person", people}))), mentions("to \"zed\""));
+
+  CHECK_THAT(cached_sample(odd_model(), brief(), folder.write("fit", saved.substr(0, 900))).changes.at(0),
+             mentions("truncated"));
+  CHECK_THROWS_WITH(cached_sample(odd_model(), brief(), folder.write("data.csv", "y,x\n")),
+                    mentions("not a fit file"));
+  CHECK(folder.read("data.csv") == "y,x\n");
+}
+
+TEST_CASE("an interrupted fit resumes to the same draws") {
+  const ScratchFolder folder;
+  const Method method = GENERATE(Method::collapsed, Method::transported);
+  const int interrupt_at = GENERATE(2, 4);
+  const AnyModel model = Model<Normal>("y ~ x + (1 | person)", odd_trials(), {}, {.method = method});
+  const SamplerOptions options{.chains = 2, .warmup = 150, .draws = 250, .checkpoint_seconds = 0};
+  SamplerOptions interrupted = options;
+  interrupted.checkpoint = [&, seen = 0](const Run&) mutable {
+    if (++seen == interrupt_at) throw Cancelled();
+  };
+  CHECK_THROWS_AS(checkpointed_sample(model, interrupted, folder / "checkpoint"), Cancelled);
+  CHECK_THROWS_WITH(load_fit(folder / "checkpoint"), mentions("unfinished"));
+  CHECK_THROWS_WITH(checkpointed_sample(model, brief(), folder / "checkpoint"),
+                    mentions("seed changed from 1 to 3"));
+
+  SamplerOptions resumed = options;
+  Index least_done = 1'000'000;
+  resumed.progress = [&](const Progress& progress) { least_done = std::min(least_done, progress.done); };
+  CHECK(same_draws(cached_sample(model, resumed, folder / "fit", folder / "checkpoint").fit,
+                   sample(model, options)));
+  CHECK(least_done > 200);
+  CHECK(folder.names() == std::set<std::string>{"fit"});
+}
