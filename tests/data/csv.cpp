@@ -4,7 +4,7 @@
 #include <random>
 
 #include "lindley/core/error.hpp"
-#include "lindley/data/files.hpp"
+#include "lindley/core/files.hpp"
 #include "lindley/data/transform.hpp"
 #include "support/catch.hpp"
 #include "support/references.hpp"
@@ -144,14 +144,14 @@ TEST_CASE("written text stays text in a spreadsheet, and reads back") {
 TEST_CASE("several files read as one table, with ids from their names") {
   const ScratchFolder folder;
   const std::vector paths{folder.path / "sub-10.csv", folder.path / "sub-02.csv"};
-  detail::write_whole_file(paths[0], "x,y\n1,2\n3,4\n");
-  detail::write_whole_file(paths[1], "Y;x\n6;5\n");
+  write_file(paths[0], "x,y\n1,2\n3,4\n");
+  write_file(paths[1], "Y;x\n6;5\n");
   const Table table = read_csv(paths, {.column = "subj", .pattern = "sub-*.csv"});
   CHECK(to_csv(table) == "x,y,subj\n1,2,10\n3,4,10\n5,6,02\n");
   CHECK_THAT(table.place(2), mentions("sub-02.csv, line 2"));
   CHECK(read_csv(paths)["id"].factor().levels == Labels{"sub-02", "sub-10"});
   CHECK_THROWS_WITH(read_csv(std::vector{paths[0], paths[0]}), mentions("repeats the id"));
-  detail::write_whole_file(paths[1], "x\n5\n");
+  write_file(paths[1], "x\n5\n");
   CHECK_THROWS_WITH(read_csv(paths), mentions("lacks \"y\""));
 }
 

@@ -62,32 +62,6 @@ TEST_CASE("the checksum is XXH64, however the bytes are divided") {
   }
 }
 
-TEST_CASE("a failed write leaves the earlier file and no other") {
-  const ScratchFolder folder;
-  const auto path = folder.write("result", "earlier");
-  CHECK_THROWS_AS(write_file(path,
-                             [](std::ostream& stream) {
-                               stream << "half" << std::flush;
-                               throw Cancelled();
-                             }),
-                  Cancelled);
-  check_writable(folder / "other");
-  CHECK(folder.read("result") == "earlier");
-  CHECK(folder.names() == std::set<std::string>{"result"});
-  CHECK_THROWS_AS(check_writable(folder / "missing/result"), WriteError);
-  CHECK_THROWS_WITH(check_writable(folder / "."), mentions("directory"));
-}
-
-TEST_CASE("a write follows a link and keeps a file's permissions") {
-  const ScratchFolder folder;
-  const auto private_file = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
-  std::filesystem::permissions(folder.write("result", "earlier"), private_file);
-  std::filesystem::create_symlink("result", folder / "link");
-  write_file(folder / "link", "later");
-  CHECK(folder.read("result") == "later");
-  CHECK(std::filesystem::status(folder / "result").permissions() == private_file);
-}
-
 TEST_CASE("saving and loading is the identity, odd labels included") {
   const ScratchFolder folder;
   const Fit fit = sample(odd_model(), brief());

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/files.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/data/column_reader.hpp"
 #include "lindley/data/files.hpp"
@@ -247,7 +248,7 @@ LINDLEY_INLINE std::string to_csv(const Table& table) {
 }
 
 LINDLEY_INLINE void write_csv(const Table& table, const std::filesystem::path& path) {
-  detail::write_whole_file(path, to_csv(table));
+  write_file(path, to_csv(table));
 }
 
 }  // namespace lindley

@@ -10,23 +10,17 @@
 #include <cstdint>
 #include <fstream>
 #include <memory>
-#include <random>
 #include <system_error>
 #include <type_traits>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/files.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
 
-[[noreturn]] inline void throw_file_error(const std::string& verb, const std::filesystem::path& path,
-                                          std::error_code cause) {
-  throw Error("cannot " + verb + " " + path.string() + ": " + cause.message());
-}
-
 LINDLEY_INLINE std::string read_whole_file(const std::filesystem::path& path, Index max_bytes) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw_file_error("read", path, {errno, std::generic_category()});
+  std::ifstream file = open_for_reading(path);
   const auto check_size = [&](std::uintmax_t size) {
     if (size <= static_cast<std::uintmax_t>(max_bytes)) return;
     throw Error(path.string() + " is larger than the limit of " + counted(max_bytes, "byte"));
@@ -42,25 +36,8 @@ LINDLEY_INLINE std::string read_whole_file(const std::filesystem::path& path, In
     bytes.append(block.data(), static_cast<std::size_t>(file.gcount()));
     check_size(bytes.size());
   }
-  if (file.bad()) throw_file_error("read", path, {errno, std::generic_category()});
+  if (file.bad()) throw Error("cannot read " + path.string() + ": " + std::generic_category().message(errno));
   return bytes;
-}
-
-LINDLEY_INLINE void write_whole_file(const std::filesystem::path& path, std::string_view bytes) {
-  namespace fs = std::filesystem;
-  std::error_code failure, ignored;
-  // A rename would replace a device, a pipe or a link, not write to it.
-  const bool in_place = fs::is_other(path, ignored);
-  const fs::path target = fs::is_regular_file(path, ignored) ? fs::canonical(path) : path;
-  const fs::path draft =
-      in_place ? path : fs::path(target).concat("." + std::to_string(std::random_device{}()) + ".part");
-  std::ofstream file(draft, std::ios::binary);
-  if (file.write(bytes.data(), std::ssize(bytes))) file.close();
-  if (!file) failure = {errno != 0 ? errno : EIO, std::generic_category()};
-  if (!failure && !in_place) fs::rename(draft, target, failure);
-  if (!failure) return;
-  if (!in_place) fs::remove(draft, ignored);
-  throw_file_error("write", path, failure);
 }
 
 LINDLEY_INLINE std::string decoded_as_utf8(std::string bytes, const std::string& encoding,

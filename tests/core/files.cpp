@@ -1,0 +1,32 @@
+#include "lindley/core/files.hpp"
+
+#include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
+
+using namespace lindley;
+
+TEST_CASE("a failed write leaves the earlier file and no other") {
+  const ScratchFolder folder;
+  const auto path = folder.write("result", "earlier");
+  CHECK_THROWS_AS(write_file(path,
+                             [](std::ostream& stream) {
+                               stream << "half" << std::flush;
+                               throw Cancelled();
+                             }),
+                  Cancelled);
+  check_writable(folder / "other");
+  CHECK(folder.read("result") == "earlier");
+  CHECK(folder.names() == std::set<std::string>{"result"});
+  CHECK_THROWS_AS(check_writable(folder / "missing/result"), WriteError);
+  CHECK_THROWS_WITH(check_writable(folder / "."), mentions("directory"));
+}
+
+TEST_CASE("a write follows a link and keeps a file's permissions") {
+  const ScratchFolder folder;
+  const auto private_file = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::permissions(folder.write("result", "earlier"), private_file);
+  std::filesystem::create_symlink("result", folder / "link");
+  write_file(folder / "link", "later");
+  CHECK(folder.read("result") == "later");
+  CHECK(std::filesystem::status(folder / "result").permissions() == private_file);
+}
