@@ -2,6 +2,7 @@
 
 #include "lindley/evidence/level_integrals.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "lindley/core/cholesky.hpp"
@@ -12,10 +13,13 @@ namespace lindley::detail {
 
 // A proposal's margins have the quantile function  scale (2p - 1) / (p (1 - p))^(1/4). Its tails are those of
 // Student's t with 4 degrees of freedom, so weights vanish at the cube's faces and the integrand is periodic.
-inline constexpr double level_tail_scale = 0.95;
+// The finer the lattice, the wider a proposal it can resolve, and the better that covers a skewed posterior.
+inline double level_tail_scale(const Lattice& lattice, int effects) {
+  return std::clamp(0.9 + 0.11 * (std::log2(static_cast<double>(lattice.points())) - effects), 0.9, 1.5);
+}
 
 inline double level_tail_cdf(double x) {
-  const double t = square(x / level_tail_scale);
+  const double t = square(x);
   return 0.5 + 0.5 * std::copysign(std::sqrt(2 * t / (t + std::sqrt(t * t + 16))), x);
 }
 
@@ -121,14 +125,14 @@ LINDLEY_INLINE LevelIntegrals::LevelIntegrals(const LevelProposals& proposals)
 
 // Sets the standardised effects, and starts the weights with the quantile function's slopes.
 LINDLEY_INLINE void LevelIntegrals::spread_point(const Lattice& lattice, Index which, const Matrix& shifts) {
+  const double scale = level_tail_scale(lattice, group_.effects);
   log_weights_.setOnes();
   for (Index e = 0; e < group_.effects; ++e) {
     const double offset = lattice.at(which, e);
     for (Index level = 0; level < group_.stride; level += lane_count) {
       Lanes p = Lanes::load(&shifts(level, e)) + offset;
       p = select(p < 1.0, p, p - 1.0);
-      const Lanes centred = 2 * p - 1, inverse = 1 / (p * (1 - p)),
-                  reach = level_tail_scale * sqrt(sqrt(inverse));
+      const Lanes centred = 2 * p - 1, inverse = 1 / (p * (1 - p)), reach = scale * sqrt(sqrt(inverse));
       (centred * reach).store(&standardised_(level, e));
       (Lanes::load(&log_weights_[level]) * reach * (2 + 0.25 * square(centred) * inverse))
           .store(&log_weights_[level]);
@@ -190,7 +194,7 @@ LINDLEY_INLINE Vector LevelIntegrals::estimate(Point& point, const Lattice& latt
 
 LINDLEY_INLINE Vector LevelIntegrals::estimate_through_draw(Point& point, const Lattice& lattice) {
   const Vector log_volumes = proposals_.condition(point);
-  Matrix shifts = proposals_.standardised(point);
+  Matrix shifts = proposals_.standardised(point) / level_tail_scale(lattice, group_.effects);
   for (Index i = 0; i < shifts.size(); ++i) shifts(i) = level_tail_cdf(shifts(i));
   return (log_volumes + average(point, lattice, shifts)).head(group_.levels);
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <numbers>
 
 #include "lindley/core/special.hpp"
 #include "lindley/core/text.hpp"
@@ -27,8 +28,8 @@ inline AffineProposal population_proposal(const FittedPosterior& fitted) {
 // weights'.
 inline Lattice sufficient_lattice(const LevelProposals& proposals, const Vector& centre, Index most,
                                   Rng rng) {
-  constexpr double tolerated_variance = 0.15;
-  constexpr int pairs = 3;
+  constexpr double tolerated_variance = 0.35;
+  constexpr int pairs = 6;
   const Population& population = proposals.fitted().population();
   LevelIntegrals integrals(proposals);
   Point point = population.point();
@@ -88,9 +89,9 @@ class MirroredWeights {
 LINDLEY_INLINE Evidence nested_importance(const FittedPosterior& fitted, Index fit_gradients, const Rng& rng,
                                           const EvidenceOptions& options) {
   constexpr Index least_pairs = 100, most_points = 4096, fits_for_a_target = 100;
-  constexpr double ample_mcse = 0.01;
+  constexpr double ample_mcse = 0.015;
   const bool has_target = options.target_mcse > 0;
-  const Index budget = has_target ? fits_for_a_target * fit_gradients : 2 * fit_gradients / 3;
+  const Index budget = has_target ? fits_for_a_target * fit_gradients : 4 * fit_gradients / 5;
 
   const AffineProposal proposal = population_proposal(fitted);
   const LevelProposals levels(fitted, 0);
