@@ -40,6 +40,7 @@ void add_option(CLI::App& app, const Option& option) {
 
 void add_command(CLI::App& program, const Command::Description& description) {
   CLI::App& app = *program.add_subcommand(description.name, description.summary);
+  app.group("Commands");
   app.footer("Examples:\n  " + detail::joined(description.examples, "\n  "));
   for (const Option& option : description.options) add_option(app, option);
 }
@@ -71,7 +72,6 @@ Command* parse(int count, const char* const* arguments) {
   CLI::App program("Fast, exact hierarchical Bayesian models", "lindley");
   program.set_version_flag("--version", "lindley " + std::string(lindley::version));
   program.allow_extras()->require_subcommand(0, 1)->footer(overview);
-  program.get_formatter()->label("Subcommands", "Commands");
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   std::map<std::string, Command*> by_name;
   for (Command* command : commands()) by_name[command->describe().name] = command;

@@ -111,6 +111,15 @@ inline StanChain read_stan_chain(const std::filesystem::path& path) {
   return chain;
 }
 
+inline void require_like_first_chain(const StanChain& chain, const std::string& file,
+                                     const std::vector<std::string>& columns, Index length) {
+  if (chain.columns != columns)
+    throw Error(file + " has other columns than the first file; give the chains of one fit");
+  if (chain.rows() == length) return;
+  throw Error(file + " has " + counted(chain.rows(), "draw") + ", but the first file has " +
+              std::to_string(length) + "; was a chain stopped early?");
+}
+
 inline void append_stan_statistics(const StanChain& chain, std::vector<Transition>& statistics) {
   std::vector<Index> at;
   for (const char* name :
@@ -182,14 +191,8 @@ LINDLEY_INLINE StanFit read_stan_csv(const std::vector<std::filesystem::path>& p
   StanFit fit;
   Matrix values(length * std::ssize(paths), std::ssize(names));
   for (Index number = 0; number < std::ssize(paths); ++number) {
-    const std::string file = paths[number].string(), first = paths.front().string();
     if (number > 0) chain = detail::read_stan_chain(paths[number]);
-    if (chain.columns != columns)
-      throw Error(file + " has other columns than " + first + "; give the chains of one fit");
-    if (chain.rows() != length) {
-      throw Error(file + " has " + detail::counted(chain.rows(), "draw") + ", but " + first + " has " +
-                  std::to_string(length) + "; was a chain stopped early?");
-    }
+    detail::require_like_first_chain(chain, paths[number].string(), columns, length);
     for (Index row = 0; row < length; ++row) {
       for (Index j = 0; j < values.cols(); ++j)
         values(number * length + row, j) = chain.values[row * columns.size() + sources[j]];
