@@ -98,15 +98,6 @@ inline void add_ordinal_problems(const DesignPlan& plan, std::vector<Problem>& p
          .finding = "The categories are taken in the order " + joined(labels, " < ") + ".",
          .advice = "If that is not their order, set the levels of " + plan.response.name + "."});
   }
-  constexpr double far_in_spreads = 5;
-  for (const DesignColumn& column : plan.coefficients) {
-    if (!plan.prefix_of(column).empty() || std::abs(column.mean) < far_in_spreads * column.spread) continue;
-    problems.push_back({.severity = Problem::Severity::warning,
-                        .kind = "far_from_zero",
-                        .finding = column.name + " lies far from zero, where the cutpoints' prior applies, "
-                                                 "so that prior also pulls its coefficient towards zero.",
-                        .advice = "Centre it, for example with scale()."});
-  }
 }
 
 LINDLEY_INLINE std::vector<Problem> design_problems(const DesignPlan& plan, const DesignRows& rows) {

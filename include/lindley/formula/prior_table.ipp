@@ -49,8 +49,8 @@ LINDLEY_INLINE PriorTable prior_table(const Design& design, const Likelihood& li
                           " applies at the means of the predictors, not where they are zero.");
   }
   if (!priors.cutpoint_dirichlet.empty()) {
-    table.notes.emplace_back(
-        "The cutpoints' prior is on the categories' probabilities at a predictor of zero.");
+    table.notes.push_back(std::string("The cutpoints' prior is on the categories' probabilities at ") +
+        (design.is_ordinal() ? "the means of the predictors." : "a linear predictor of zero."));
   }
   for (const Prior& unused : priors.overridden) {
     table.notes.push_back(to_text(unused.distribution, 6) + " for " + to_text(unused.target) +
