@@ -26,8 +26,8 @@ class BlockLikelihood {
   std::vector<Lanes> log_likelihoods;  // without the runs' constants
 
  private:
-  LINDLEY_INLINE void score_through_curve(const Cells::Block& block, std::span<const int> lengths,
-                                          const Lanes* numbers);
+  LINDLEY_INLINE void score_through_curve(Index first, std::span<const int> lengths, Index first_cell,
+                                          Index cells);
 
   const AnyModel& model_;
   const Cells& cells_;

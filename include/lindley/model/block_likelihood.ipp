@@ -29,12 +29,10 @@ LINDLEY_INLINE BlockLikelihood::BlockLikelihood(const AnyModel& model, const Cel
     }
     return;
   }
-  constexpr Index most = Cells::most_block_cells;
+  constexpr Index most = Cells::longest_run;
   tape_ = wiring.curve->scratch(stride, most);
-  for (const int input : wiring.curve_inputs) {
-    curve_parameters_.push_back(&inputs[input * stride]);
-    curve_derivatives_.push_back(&scores[input * stride]);
-  }
+  curve_parameters_.resize(wiring.curve_inputs.size());
+  curve_derivatives_.resize(wiring.curve_inputs.size());
   curve_data_.resize(cells.curve_data.size());
   single_lengths_.assign(most, 1);
   cell_parameters_.resize(wiring.sources.size() * most);
@@ -54,35 +52,43 @@ LINDLEY_INLINE void BlockLikelihood::pull_back(const Cells::Block& block, Vector
   cells_.design.pull_back(scores.data(), stride, block.first_pack, block.packs, latent_derivatives);
 }
 
-// The curve gives the family's first parameter.
-LINDLEY_INLINE void BlockLikelihood::score_through_curve(const Cells::Block& block,
-                                                         std::span<const int> lengths, const Lanes* numbers) {
+// The curve gives the family's first parameter. `first` counts from the block's first pack.
+LINDLEY_INLINE void BlockLikelihood::score_through_curve(Index first, std::span<const int> lengths,
+                                                         Index first_cell, Index cells) {
   const AnyModel::Wiring& wiring = model_.wiring();
-  for (std::size_t t = 0; t < curve_data_.size(); ++t)
-    curve_data_[t] = &cells_.curve_data[t][block.first_cell];
+  for (std::size_t t = 0; t < curve_data_.size(); ++t) curve_data_[t] = &cells_.curve_data[t][first_cell];
+  for (std::size_t c = 0; c < curve_parameters_.size(); ++c) {
+    curve_parameters_[c] = &inputs[wiring.curve_inputs[c] * stride + first];
+    curve_derivatives_[c] = &scores[wiring.curve_inputs[c] * stride + first];
+  }
   parameters_.front() = wiring.curve->forward(lengths, curve_parameters_, curve_data_, *tape_);
   for (std::size_t p = 1; p < parameters_.size(); ++p) {
-    Lanes* cell = &cell_parameters_[p * Cells::most_block_cells];
-    for (Index run = 0; run < block.packs; ++run) {
-      cell = std::fill_n(cell, lengths[run], inputs[wiring.sources[p] * stride + run]);
-    }
+    Lanes* cell = &cell_parameters_[p * Cells::longest_run];
+    const Lanes* input = &inputs[wiring.sources[p] * stride + first];
+    for (const int length : lengths) cell = std::fill_n(cell, length, *input++);
   }
-  model_.likelihood().differentiate({std::span(single_lengths_).first(block.cells), numbers, parameters_,
-                                     derivatives_, cell_log_likelihoods_.data()});
+  model_.likelihood().differentiate({std::span(single_lengths_).first(cells),
+                                     &cells_.numbers[first_cell * cell_size_], parameters_, derivatives_,
+                                     cell_log_likelihoods_.data()});
   wiring.curve->reverse(lengths, derivatives_.front(), curve_derivatives_, *tape_);
   for (std::size_t p = 1; p < parameters_.size(); ++p) {
-    sum_over_runs(lengths, derivatives_[p], &scores[wiring.sources[p] * stride]);
+    sum_over_runs(lengths, derivatives_[p], &scores[wiring.sources[p] * stride + first]);
   }
-  sum_over_runs(lengths, cell_log_likelihoods_.data(), log_likelihoods.data());
+  sum_over_runs(lengths, cell_log_likelihoods_.data(), &log_likelihoods[first]);
 }
 
 LINDLEY_INLINE double BlockLikelihood::score(const Cells::Block& block) {
   const auto lengths = std::span(cells_.lengths).subspan(block.first_pack, block.packs);
-  const Lanes* const numbers = &cells_.numbers[block.first_cell * cell_size_];
-  if (tape_) {
-    score_through_curve(block, lengths, numbers);
-  } else {
-    model_.likelihood().differentiate({lengths, numbers, parameters_, derivatives_, log_likelihoods.data()});
+  if (!tape_) {
+    model_.likelihood().differentiate({lengths, &cells_.numbers[block.first_cell * cell_size_], parameters_,
+                                       derivatives_, log_likelihoods.data()});
+  }
+  for (Index first = 0, first_cell = block.first_cell; tape_ && first < block.packs;) {
+    Index end = first, cells = 0;
+    while (end < block.packs && cells + lengths[end] <= Cells::longest_run) cells += lengths[end++];
+    score_through_curve(first, lengths.subspan(first, end - first), first_cell, cells);
+    first = end;
+    first_cell += cells;
   }
   Lanes total = 0.0;
   for (Index run = 0; run < block.packs; ++run) total += log_likelihoods[run];

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "lindley/core/threads.hpp"
-#include "lindley/model/block_likelihood.hpp"
 #include "lindley/model/data_term.hpp"
+#include "lindley/model/run_curvature.hpp"
 
 namespace lindley::detail {
 
@@ -16,19 +16,15 @@ class CellTerm final : public DataTerm {
 
   LINDLEY_INLINE double evaluate(Point& point) override;
 
-  // Each run's curvature in the inputs, by differences of its scores.
-  [[nodiscard]] LINDLEY_INLINE Index curvature_size() const override;
+  [[nodiscard]] Index curvature_size() const override { return curvature_.size(); }
   LINDLEY_INLINE void add_curvature(const Point& point, Vector& scores, Vector& curvature) override;
   [[nodiscard]] LINDLEY_INLINE Information information(const Vector& curvature) const override;
 
  private:
-  LINDLEY_INLINE void add_differences(const Cells::Block& block, int input,
-                                      const std::vector<Lanes>& base_scores, Vector& curvature);
-
-  const Population& population_;
+  const LatentLayout& layout_;
   std::shared_ptr<const Cells> cells_;
   double log_constant_;
-  std::vector<bool> varies_;  // for each input, whether it has group effects
+  RunCurvature curvature_;
   Team team_;
   std::vector<BlockLikelihood> workers_;
   std::vector<double> chunk_values_;

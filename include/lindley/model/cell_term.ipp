@@ -5,22 +5,17 @@
 #include <algorithm>
 #include <utility>
 
-#include "lindley/core/lane_math.hpp"
-
 namespace lindley::detail {
 
 LINDLEY_INLINE CellTerm::CellTerm(const Population& population, std::shared_ptr<const Cells> cells,
                                   int threads)
-    : population_(population),
+    : layout_(population.layout()),
       cells_(std::move(cells)),
       log_constant_(cells_->run_constants.sum()),
-      varies_(cells_->design.inputs()),
+      curvature_(*cells_, population.guesses().input_scales),
       team_(std::min(threads, static_cast<int>(cells_->chunk_starts.size()) - 1)),
       chunk_values_(cells_->chunk_starts.size() - 1),
       chunk_derivatives_(chunk_values_.size()) {
-  for (const RunDesign::Column& column : cells_->design.columns()) {
-    if (column.group >= 0) varies_[column.input] = true;
-  }
   workers_.reserve(team_.size());
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(population.model(), *cells_);
 }
@@ -46,52 +41,19 @@ LINDLEY_INLINE double CellTerm::evaluate(Point& point) {
   return total;
 }
 
-LINDLEY_INLINE Index CellTerm::curvature_size() const {
-  return cells_->run_constants.size() * triangle_size(cells_->design.inputs());
-}
-
-LINDLEY_INLINE void CellTerm::add_differences(const Cells::Block& block, int input,
-                                              const std::vector<Lanes>& base_scores, Vector& curvature) {
-  constexpr Index stride = BlockLikelihood::stride;
-  BlockLikelihood& worker = workers_.front();
-  Lanes* const values = &worker.inputs[input * stride];
-  const std::vector<Lanes> base(values, values + block.packs);
-  for (Index p = 0; p < block.packs; ++p) {
-    values[p] += 1e-5 * population_.guesses().input_scales[input] + 1e-12 * abs(values[p]);
-  }
-  worker.score(block);
-  for (int other = 0; other < cells_->design.inputs(); ++other) {
-    // An entry between two inputs that vary is met from both sides.
-    const double share = other != input && varies_[other] ? 0.5 : 1;
-    const Index entry = triangle_at(std::max(input, other), std::min(input, other));
-    double* totals = &curvature[entry * cells_->run_constants.size() + block.first_pack * lane_count];
-    for (Index p = 0; p < block.packs; ++p, totals += lane_count) {
-      const Lanes bend =
-          (base_scores[other * stride + p] - worker.scores[other * stride + p]) / (values[p] - base[p]);
-      (Lanes::load(totals) + select(abs(bend) < infinity, share * bend, 0.0)).store(totals);
-    }
-  }
-  std::copy(base.begin(), base.end(), values);
-}
-
 LINDLEY_INLINE void CellTerm::add_curvature(const Point& point, Vector& scores, Vector& curvature) {
   BlockLikelihood& worker = workers_.front();
-  std::vector<Lanes> base_scores;
   for (const Cells::Block& block : cells_->blocks) {
     worker.predict(block, point.latent);
     worker.score(block);
     worker.pull_back(block, scores);
-    base_scores = worker.scores;
-    for (int input = 0; input < cells_->design.inputs(); ++input) {
-      if (varies_[input]) add_differences(block, input, base_scores, curvature);
-    }
+    curvature_.add(block, worker, curvature);
   }
+  RunCurvature::end_draw(curvature);
 }
 
 LINDLEY_INLINE Information CellTerm::information(const Vector& curvature) const {
-  const Eigen::Map<const Matrix> weights(curvature.data(), cells_->run_constants.size(),
-                                         triangle_size(cells_->design.inputs()));
-  return gather_information(cells_->design, population_.layout(), weights);
+  return gather_information(cells_->design, layout_, curvature_.weights(curvature));
 }
 
 }  // namespace lindley::detail

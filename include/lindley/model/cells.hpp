@@ -10,7 +10,7 @@ namespace lindley::detail {
 // Each lane of a register holds a different run, so a run's parameters need no shuffling to meet its cells.
 // Runs of similar length share a pack, and muted cells pad the shorter ones.
 struct Cells {
-  // Packs whose work stays in the first-level cache.
+  // Packs whose linear predictors are worked out together.
   struct Block {
     Index first_pack = 0;
     Index packs = 0;
@@ -18,7 +18,9 @@ struct Cells {
     Index cells = 0;
   };
   static constexpr Index most_block_packs = 64;
-  static constexpr Index most_block_cells = 96;
+  static constexpr Index most_block_cells = 960;
+  static constexpr Index longest_run =
+      96;  // a curve's work on this many cells stays in the first-level cache
 
   RunDesign design{};
   std::vector<int> lengths{};  // of each pack

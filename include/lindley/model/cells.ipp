@@ -58,7 +58,7 @@ inline MergedRows merge_rows(const AnyModel& model, const Matrix& curve_data) {
 // Cuts long runs, so that they fit a block and fill the lanes even when they are few, and sorts by length.
 inline std::vector<MergedRows::Run> arrange_runs(const MergedRows& merged) {
   const Index longest =
-      std::clamp<Index>(std::ssize(merged.cell_rows) / (8 * lane_count), 4, Cells::most_block_cells);
+      std::clamp<Index>(std::ssize(merged.cell_rows) / (8 * lane_count), 4, Cells::longest_run);
   std::vector<MergedRows::Run> pieces;
   std::vector<int> shortness;
   for (MergedRows::Run run : merged.runs) {
@@ -95,9 +95,9 @@ inline void divide_into_blocks(Cells& cells, Index latent_size) {
     cells.blocks.back().cells += cells.lengths[pack];
   }
   // A chunk must repay a thread's attention, and the clearing and adding of its own gradient.
-  constexpr Index least_chunk_cells = 768, most_chunks = 64;
-  const Index worthwhile =
-      std::clamp<Index>(total / std::max(least_chunk_cells, latent_size / 4), 1, most_chunks);
+  constexpr Index least_chunk_cells = Cells::most_block_cells, most_chunks = 64;
+  const Index worthwhile = std::clamp<Index>(
+      (total + least_chunk_cells / 2) / std::max(least_chunk_cells, latent_size / 4), 1, most_chunks);
   const auto chunks = static_cast<Index>(std::bit_floor(static_cast<std::size_t>(worthwhile)));
   for (Index chunk = 0; chunk <= chunks; ++chunk)
     cells.chunk_starts.push_back(chunk * std::ssize(cells.blocks) / chunks);

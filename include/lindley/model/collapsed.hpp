@@ -25,7 +25,9 @@ class CollapsedTerm final : public DataTerm {
   // sets their means, and turns `weights` into S, where S S' is their covariance.
   LINDLEY_INLINE void condition_contrasts(const Point& point, Matrix& weights, Vector& means);
 
-  [[nodiscard]] Index curvature_size() const override { return 1; }
+  [[nodiscard]] Index curvature_size() const override {
+    return 2;
+  }  // the sum of precisions, and their number
   LINDLEY_INLINE void add_curvature(const Point& point, Vector& scores, Vector& curvature) override;
   [[nodiscard]] LINDLEY_INLINE Information information(const Vector& curvature) const override;
 

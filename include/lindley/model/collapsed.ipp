@@ -268,11 +268,12 @@ LINDLEY_INLINE void CollapsedTerm::add_curvature(const Point& point, Vector& sco
   primary.subtract_cross_transposed(effects, scores_.data(), work_);
   scores += scores_ / variance_;
   curvature[0] += 1 / variance_;
+  curvature[1] += 1;
 }
 
 LINDLEY_INLINE Information CollapsedTerm::information(const Vector& curvature) const {
   Information information = products_->groups;
-  for (GroupInformation& group : information) group.scale(curvature[0]);
+  for (GroupInformation& group : information) group.scale(curvature[0] / curvature[1]);
   return information;
 }
 

@@ -21,8 +21,8 @@ class DataTerm {
   // Draws what was integrated out, given the rest.
   virtual void complete(Point& /*point*/, Rng& /*rng*/) {}
 
-  // For a transport, which averages these over draws: adds the plain log likelihood's gradient to `scores`,
-  // and its curvature, in a form of this term's own, to `curvature`.
+  // For a transport: adds the plain log likelihood's gradient at a draw to `scores`, and its curvature to
+  // sums of this term's own, which start at zero. `information` gives their mean.
   [[nodiscard]] virtual Index curvature_size() const = 0;
   virtual void add_curvature(const Point& point, Vector& scores, Vector& curvature) = 0;
   [[nodiscard]] virtual Information information(const Vector& curvature) const = 0;

@@ -143,8 +143,8 @@ LINDLEY_INLINE void PosteriorTarget::fit_transport() {
   Point centre = point_;
   population_.evaluate(Vector(fitted_.coordinates / fitted_.count).data(), centre);
   centre.latent = fitted_.latent / fitted_.count;
-  transport_.set_approximation(approximate(
-      layout, centre, data_->information(fitted_.curvature / fitted_.count), fitted_.scores / fitted_.count));
+  transport_.set_approximation(
+      approximate(layout, centre, data_->information(fitted_.curvature), fitted_.scores / fitted_.count));
 }
 
 LINDLEY_INLINE void PosteriorTarget::refit(Vector& position) {

@@ -119,7 +119,9 @@ LINDLEY_INLINE void Chain::adapt(const detail::WarmupPlan& plan, const Transitio
   state_.window.add(position(), state_.point.gradient, state_.whitening.factor.rows());
   if (!plan.ends_window(done)) return;
 
-  std::exchange(state_.window, {}).improve(state_.whitening);
+  const detail::MetricWindow window = std::exchange(state_.window, {});
+  window.improve(state_.whitening);
+  if (target_->learns() && !plan.observes(done)) window.widen(state_.whitening);
   if (plan.observes(done)) refit();
   nuts_.set_metric(state_.whitening);
   state_.tuner.evidence = std::min(state_.tuner.evidence, 4.0);

@@ -23,6 +23,9 @@ struct MetricWindow {
   LINDLEY_INLINE void add(const Vector& position, const Vector& gradient, Index dense_size);
   // What the window says too little about stays as it is.
   LINDLEY_INLINE void improve(Whitening& whitening) const;
+  // Where the dense block depends on the rest, its spread exceeds the scale that `improve` gives it. The many
+  // other coordinates set the step size, so widening it toward that spread costs nothing.
+  LINDLEY_INLINE void widen(Whitening& whitening) const;
 };
 
 }  // namespace lindley::detail
