@@ -18,7 +18,7 @@ struct BridgeInput {
   std::function<DensityValue()> density{};  // makes one for each thread
   Matrix positions{};                       // a column for each draw, chain after chain
   int chains = 1;
-  Index dense = 0;  // as AffineProposal takes it
+  Index dense = 0;  // as ProposalMap takes it
 };
 
 // The first half of each chain shapes the proposal, and the second half enters the estimate.

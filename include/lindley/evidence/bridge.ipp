@@ -24,8 +24,8 @@ class BridgeRatios {
   BridgeRatios(const BridgeInput& input, const EvidenceOptions& options)
       : input_(input),
         half_(input.positions.cols() / input.chains / 2),
-        proposal_(first_halves(), input.dense),
         warp_(options.method != EvidenceMethod::normal),
+        proposal_(first_halves(), input.dense, warp_),
         team_(thread_count(options.threads)) {
     for (int member = 0; member < team_.size(); ++member) densities_.push_back(input.density());
   }
@@ -33,11 +33,14 @@ class BridgeRatios {
   Vector at_draws() {
     const Index length = input_.positions.cols() / input_.chains;
     return each(half_ * input_.chains, [&](Index i, const DensityValue& density) {
-      const Vector position = input_.positions.col((i / half_ + 1) * length - half_ + i % half_);
-      const double own = density(position);
-      if (!std::isfinite(own))
-        throw Error("the log density is not finite at one of the draws, so they are not its own");
-      return ratio(own, position, proposal_.standardised(position), density);
+      const Index draw = (i / half_ + 1) * length - half_ + i % half_;
+      const Vector standardised = proposal_.standardised(input_.positions.col(draw));
+      const double own = height(standardised, density);
+      if (own == -infinity) {
+        throw Error("the log density is not finite at draw " + std::to_string(draw + 1) +
+                    ", so the draws are not its own");
+      }
+      return ratio(own, standardised, density);
     });
   }
 
@@ -46,8 +49,7 @@ class BridgeRatios {
       Rng rng = streams.stream(static_cast<std::uint64_t>(first + i));
       Vector noise(input_.positions.rows());
       for (double& each : noise) each = rng.normal();
-      const Vector position = proposal_.position(noise);
-      return ratio(density(position), position, noise, density);
+      return ratio(height(noise, density), noise, density);
     });
   }
 
@@ -60,15 +62,18 @@ class BridgeRatios {
     return halves;
   }
 
+  // The log density in the standardised coordinates.
+  [[nodiscard]] double height(const Vector& standardised, const DensityValue& density) const {
+    const auto [position, log_volume] = proposal_.place(standardised);
+    const double value = density(position) + log_volume;
+    return std::isfinite(value) ? value : -infinity;
+  }
+
   // Warp-III (Meng and Schilling, 2002) averages the density with its mirror image, which removes skew.
-  [[nodiscard]] double ratio(double own, const Vector& position, const Vector& standardised,
-                             const DensityValue& density) const {
-    const auto defined = [](double value) { return std::isfinite(value) ? value : -infinity; };
-    double value = defined(own);
-    if (warp_)
-      value = log_sum_exp(value, defined(density(2 * proposal_.centre() - position))) - std::numbers::ln2;
-    return value + 0.5 * standardised.squaredNorm() + proposal_.log_volume() +
-           static_cast<double>(position.size()) * log_sqrt_two_pi;
+  [[nodiscard]] double ratio(double own, const Vector& standardised, const DensityValue& density) const {
+    const double value = warp_ ? log_sum_exp(own, height(-standardised, density)) - std::numbers::ln2 : own;
+    return value + 0.5 * standardised.squaredNorm() +
+           static_cast<double>(standardised.size()) * log_sqrt_two_pi;
   }
 
   Vector each(Index count, const std::function<double(Index, const DensityValue&)>& work) {
@@ -84,8 +89,8 @@ class BridgeRatios {
 
   const BridgeInput& input_;
   Index half_;
-  AffineProposal proposal_;
   bool warp_;
+  ProposalMap proposal_;
   Team team_;
   std::vector<DensityValue> densities_;
 };

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <memory>
 #include <numbers>
+#include <utility>
 
 #include "lindley/core/special.hpp"
 #include "lindley/core/text.hpp"
@@ -14,14 +15,14 @@
 
 namespace lindley::detail {
 
-inline AffineProposal population_proposal(const FittedPosterior& fitted) {
+inline ProposalMap population_proposal(const FittedPosterior& fitted) {
   DrawReader reader(fitted.population(), fitted.draws());
   Matrix positions(fitted.population().dimension(), fitted.draws().size());
   for (Index row = 0; row < positions.cols(); ++row) {
     reader.read_population(row);
     positions.col(row) = reader.coordinates;
   }
-  return {positions, positions.rows()};
+  return {std::move(positions), fitted.population().dimension(), true};
 }
 
 // The smallest lattice, up to `most` points, with which the levels' errors together add little to the
@@ -49,7 +50,7 @@ inline Lattice sufficient_lattice(const LevelProposals& proposals, const Vector&
 // Draws from a multivariate t come in mirrored pairs, whose mean weight is free of the posterior's skew.
 class MirroredWeights {
  public:
-  MirroredWeights(const LevelProposals& levels, const AffineProposal& proposal, const Lattice& lattice)
+  MirroredWeights(const LevelProposals& levels, const ProposalMap& proposal, const Lattice& lattice)
       : population_(levels.fitted().population()),
         proposal_(proposal),
         lattice_(lattice),
@@ -65,22 +66,21 @@ class MirroredWeights {
     for (double& each : noise) each = stretch * rng.normal();
     const double log_proposal = log_gamma((degrees + dimension) / 2) - log_gamma(degrees / 2) -
                                 dimension / 2 * std::log(degrees * std::numbers::pi) -
-                                proposal_.log_volume() -
                                 (degrees + dimension) / 2 * std::log1p(noise.squaredNorm() / degrees);
-    const double first = log_density(proposal_.position(noise), rng);
-    return log_sum_exp(first, log_density(proposal_.position(-noise), rng)) - std::numbers::ln2 -
-           log_proposal;
+    const double first = log_density(noise, rng);
+    return log_sum_exp(first, log_density(-noise, rng)) - std::numbers::ln2 - log_proposal;
   }
 
  private:
-  double log_density(const Vector& position, Rng& rng) {
+  double log_density(const Vector& standardised, Rng& rng) {
+    const auto [position, log_volume] = proposal_.place(standardised);
     const double log_prior = population_.evaluate(position.data(), point_);
-    const double total = log_prior + integrals_.estimate(point_, lattice_, rng).sum();
+    const double total = log_volume + log_prior + integrals_.estimate(point_, lattice_, rng).sum();
     return std::isfinite(total) ? total : -infinity;
   }
 
   const Population& population_;
-  const AffineProposal& proposal_;
+  const ProposalMap& proposal_;
   const Lattice& lattice_;
   LevelIntegrals integrals_;
   Point point_;
@@ -93,10 +93,11 @@ LINDLEY_INLINE Evidence nested_importance(const FittedPosterior& fitted, Index f
   const bool has_target = options.target_mcse > 0;
   const Index budget = has_target ? fits_for_a_target * fit_gradients : 4 * fit_gradients / 5;
 
-  const AffineProposal proposal = population_proposal(fitted);
+  const ProposalMap proposal = population_proposal(fitted);
   const LevelProposals levels(fitted, 0);
+  const Vector centre = proposal.place(Vector::Zero(fitted.population().dimension())).position;
   const Lattice lattice =
-      sufficient_lattice(levels, proposal.centre(), std::min(budget / (2 * least_pairs), most_points), rng);
+      sufficient_lattice(levels, centre, std::min(budget / (2 * least_pairs), most_points), rng);
   const Index most_pairs = std::max(least_pairs, budget / (2 * lattice.points()));
 
   Vector log_weights;
