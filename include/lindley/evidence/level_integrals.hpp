@@ -19,6 +19,9 @@ class LevelProposals {
   [[nodiscard]] const FittedPosterior& fitted() const { return fitted_; }
   [[nodiscard]] Index group() const { return group_index_; }
 
+  // For each level and effect, the exponent of its tails.
+  [[nodiscard]] const Matrix& tails() const { return tails_; }
+
   // Returns the log volume of each level's map.
   LINDLEY_INLINE Vector condition(const Point& point);
   // From standardised effects to the point's, and back. A matrix has a row for each level.
@@ -26,7 +29,8 @@ class LevelProposals {
   [[nodiscard]] LINDLEY_INLINE Matrix standardised(const Point& point) const;
 
  private:
-  LINDLEY_INLINE void match_draws();
+  LINDLEY_INLINE void match_draws(const std::vector<Index>& rows);
+  LINDLEY_INLINE void cover_stray_draws(const std::vector<Index>& rows);
 
   const FittedPosterior& fitted_;
   Index group_index_;
@@ -38,6 +42,7 @@ class LevelProposals {
   std::vector<Matrix> stretches_;
   Matrix means_;
   std::vector<Matrix> roots_;
+  Matrix tails_;
 };
 
 class LevelIntegrals {

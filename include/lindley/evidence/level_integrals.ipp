@@ -11,14 +11,20 @@
 
 namespace lindley::detail {
 
-// A proposal's margins have the quantile function  scale (2p - 1) / (p (1 - p))^(1/4). Its tails are those of
-// Student's t with 4 degrees of freedom, so weights vanish at the cube's faces and the integrand is periodic.
+// A proposal's margins have the quantile function  scale (2p - 1) / (p (1 - p))^exponent,  with the tails of
+// Student's t on 1 / exponent degrees of freedom. Weights then vanish at the cube's faces, so the integrand
+// is periodic, as a lattice needs.
+inline constexpr double usual_level_tail = 0.25;
+inline constexpr double long_level_tail = 0.5;
+inline constexpr double long_tail_narrowing = 0.6;  // keeps the width of the middle
+
 // The finer the lattice, the wider a proposal it can resolve, and the better that covers a skewed posterior.
 inline double level_tail_scale(const Lattice& lattice, int effects) {
   return std::clamp(0.9 + 0.11 * (std::log2(static_cast<double>(lattice.points())) - effects), 0.9, 1.5);
 }
 
-inline double level_tail_cdf(double x) {
+inline double level_tail_cdf(double x, double exponent) {
+  if (exponent == long_level_tail) return 0.5 + 0.5 * x / std::hypot(2 * long_tail_narrowing, x);
   const double t = square(x);
   return 0.5 + 0.5 * std::copysign(std::sqrt(2 * t / (t + std::sqrt(t * t + 16))), x);
 }
@@ -30,15 +36,17 @@ LINDLEY_INLINE LevelProposals::LevelProposals(const FittedPosterior& fitted, Ind
       factors_(group_),
       shifts_(Matrix::Zero(group_.stride, group_.effects)),
       stretches_(group_.effects, shifts_),
-      roots_(stretches_) {
+      roots_(stretches_),
+      tails_(Matrix::Constant(group_.stride, group_.effects, usual_level_tail)) {
   for (Index e = 0; e < group_.effects; ++e) stretches_[e].col(e).setOnes();
-  match_draws();
+  constexpr Index teachers = 4000;
+  const std::vector<Index> rows = spaced_rows(fitted_.draws(), teachers);
+  match_draws(rows);
+  cover_stray_draws(rows);
 }
 
-LINDLEY_INLINE void LevelProposals::match_draws() {
-  constexpr Index teachers = 2000;
+LINDLEY_INLINE void LevelProposals::match_draws(const std::vector<Index>& rows) {
   const Index effects = group_.effects;
-  const std::vector<Index> rows = spaced_rows(fitted_.draws(), teachers);
   DrawReader reader(fitted_.population(), fitted_.draws());
   Matrix sums = shifts_;
   std::vector<Matrix> products(effects, shifts_);
@@ -63,6 +71,22 @@ LINDLEY_INLINE void LevelProposals::match_draws() {
     if (!cholesky_in_place(root)) continue;
     for (Index j = 0; j < effects; ++j) {
       for (Index i = j; i < effects; ++i) stretches_[j](level, i) = root(i, j);
+    }
+  }
+}
+
+// A level may have a faint second mode, as when a participant could have been guessing throughout.
+LINDLEY_INLINE void LevelProposals::cover_stray_draws(const std::vector<Index>& rows) {
+  constexpr double far = 5.5;
+  DrawReader reader(fitted_.population(), fitted_.draws());
+  for (const Index row : rows) {
+    reader.read_all(row);
+    condition(reader.point);
+    const Matrix z = standardised(reader.point);
+    for (Index e = 0; e < group_.effects; ++e) {
+      for (Index level = 0; level < group_.levels; ++level) {
+        if (std::abs(z(level, e)) > far) tails_(level, e) = long_level_tail;
+      }
     }
   }
 }
@@ -132,10 +156,12 @@ LINDLEY_INLINE void LevelIntegrals::spread_point(const Lattice& lattice, Index w
     for (Index level = 0; level < group_.stride; level += lane_count) {
       Lanes p = Lanes::load(&shifts(level, e)) + offset;
       p = select(p < 1.0, p, p - 1.0);
-      const Lanes centred = 2 * p - 1, inverse = 1 / (p * (1 - p)), reach = scale * sqrt(sqrt(inverse));
+      const Lanes centred = 2 * p - 1, inverse = 1 / (p * (1 - p)), root = sqrt(inverse);
+      const Lanes exponent = Lanes::load(&proposals_.tails()(level, e));
+      const Lanes reach = scale * select(exponent == long_level_tail, long_tail_narrowing * root, sqrt(root));
       (centred * reach).store(&standardised_(level, e));
-      (Lanes::load(&log_weights_[level]) * reach * (2 + 0.25 * square(centred) * inverse))
-          .store(&log_weights_[level]);
+      const Lanes slope = reach * (2 + exponent * square(centred) * inverse);
+      (Lanes::load(&log_weights_[level]) * slope).store(&log_weights_[level]);
     }
   }
   for (Index level = 0; level < group_.stride; level += lane_count) {
@@ -195,7 +221,7 @@ LINDLEY_INLINE Vector LevelIntegrals::estimate(Point& point, const Lattice& latt
 LINDLEY_INLINE Vector LevelIntegrals::estimate_through_draw(Point& point, const Lattice& lattice) {
   const Vector log_volumes = proposals_.condition(point);
   Matrix shifts = proposals_.standardised(point) / level_tail_scale(lattice, group_.effects);
-  for (Index i = 0; i < shifts.size(); ++i) shifts(i) = level_tail_cdf(shifts(i));
+  for (Index i = 0; i < shifts.size(); ++i) shifts(i) = level_tail_cdf(shifts(i), proposals_.tails()(i));
   return (log_volumes + average(point, lattice, shifts)).head(group_.levels);
 }
 
