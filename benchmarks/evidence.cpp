@@ -16,6 +16,7 @@
 #include "lindley/evidence/marginal_likelihood.hpp"
 #include "lindley/evidence/savage_dickey.hpp"
 #include "lindley/family/catalogue.hpp"
+#include "lindley/io/analysis_file.hpp"
 #include "lindley/model/sample.hpp"
 
 namespace ly = lindley;
@@ -82,31 +83,8 @@ bool run_digits(const fs::path& folder) {
   return agrees;
 }
 
-ly::AnyModel case_model(const fs::path& file) {
-  const Json analysis = read_json(file);
-  std::vector<ly::Prior> priors;
-  for (const Json& each : analysis.at("priors")) {
-    ly::Prior& prior = priors.emplace_back(
-        ly::set_prior(each.at("prior").get<std::string>(),
-                      {each.value("class", "b"), each.value("coef", ""), each.value("group", ""),
-                       each.value("dpar", ""), each.value("nlpar", "")},
-                      {.on_variance = each.contains("on")}));
-    if (each.contains("lb")) prior.lb = each.at("lb").get<double>();
-    if (each.contains("ub")) prior.ub = each.at("ub").get<double>();
-  }
-  const Json& formula = analysis.at("formula");
-  const ly::FamilySpec family{.name = analysis.at("family"),
-                              .link = analysis.value("link", ""),
-                              .bounds = analysis.value("bounds", std::vector<double>())};
-  return {ly::family_from(family),
-          (formula.is_array() ? formula : Json::array({formula})).get<std::vector<std::string>>(),
-          ly::read_csv(file.parent_path() / analysis.at("data").get<std::string>()),
-          priors,
-          {.nonlinear = analysis.value("nonlinear", false)}};
-}
-
 bool run_case(const fs::path& folder, const std::string& name, int repeats) {
-  const ly::AnyModel model = case_model(folder / "cases" / (name + ".json"));
+  const ly::AnyModel model = ly::model_of(ly::read_analysis(folder / "cases" / (name + ".json")));
   const Json reference = read_json(folder / "references" / (name + ".json")).value("log_ml", Json());
   std::vector<double> estimates;
   double variances = 0;

@@ -69,7 +69,7 @@ TEST_CASE("contrasts and joint tests equal the Bayes factors of the models that 
   for (const std::string family : {"normal", "poisson"}) {
     const std::string left = family == "normal" ? "y" : "count";
     std::vector priors = stated_priors(family == "normal");
-    const AnyModel model = model_of(family, left + " ~ x + u + v + (1 | subj)", table, priors);
+    const AnyModel model = small_model(family, left + " ~ x + u + v + (1 | subj)", table, priors);
     const Fit fit = sample(model);
     const BayesFactor neither = bayes_factor(sample(drop_terms(model, {"u", "v"})), fit);
     check_test(savage_dickey(fit, "u & v"), neither.log_bf, neither.mcse);
@@ -78,7 +78,7 @@ TEST_CASE("contrasts and joint tests equal the Bayes factors of the models that 
     // Given that two standard normals are equal, their common value has half the variance.
     priors.push_back(prior(coefficient("both"), normal(0, std::sqrt(0.5))));
     const BayesFactor equal =
-        bayes_factor(sample(model_of(family, left + " ~ x + both + (1 | subj)", table, priors)), fit);
+        bayes_factor(sample(small_model(family, left + " ~ x + both + (1 | subj)", table, priors)), fit);
     check_test(savage_dickey(fit, "u = v"), equal.log_bf, equal.mcse);
     check_test(savage_dickey(fit, "3 * (u - v)", {.method = DensityMethod::evidence_ratio}), equal.log_bf,
                equal.mcse);
@@ -94,7 +94,7 @@ TEST_CASE("a centred intercept is tested as a contrast, under any priors") {
   const Table table = experiment(10, 8);
   const std::vector priors{prior(intercept(), student_t(4, 0, 1)), prior(coefficients(), normal(0, 1)),
                            prior(sd(), normal(0, 1))};
-  const Fit fit = sample(model_of("normal", "y ~ x + (1 | subj)", table, priors));
+  const Fit fit = sample(small_model("normal", "y ~ x + (1 | subj)", table, priors));
   const SavageDickey test = savage_dickey(fit, "Intercept = 0.2", {.method = DensityMethod::conditional});
   const SavageDickey ratio = savage_dickey(fit, "Intercept = 0.2", {.method = DensityMethod::evidence_ratio});
   check_test(test, ratio.log_bf01, ratio.mcse);
@@ -125,8 +125,8 @@ TEST_CASE("bare draws say when the test value is too far in the tail") {
 }
 
 TEST_CASE("what has no Savage-Dickey ratio is refused") {
-  const Fit fit = sample(model_of("normal", "y ~ x + cond + (1 | subj)", experiment(6, 6),
-                                  {prior(coefficient("x"), normal(0, 1))}),
+  const Fit fit = sample(small_model("normal", "y ~ x + cond + (1 | subj)", experiment(6, 6),
+                                     {prior(coefficient("x"), normal(0, 1))}),
                          brief);
   CHECK_THROWS_WITH(savage_dickey(fit, "condb"), mentions(R"({.class_name = "b", .coef = "condb"})"));
   CHECK_THROWS_WITH(order_constraint(fit, "condb > 0"), mentions("only a default prior"));
@@ -142,7 +142,7 @@ TEST_CASE("what has no Savage-Dickey ratio is refused") {
 
 TEST_CASE("model probabilities and inclusion Bayes factors follow from the evidences") {
   const AnyModel full =
-      model_of("normal", "y ~ cond + x + (cond || subj)", experiment(10, 8), stated_priors());
+      small_model("normal", "y ~ cond + x + (cond || subj)", experiment(10, 8), stated_priors());
   const ModelComparison result =
       compare_models({{"full", sample(full)},
                       {"common", sample(drop_term(full, "cond", {.only_variation = true}))},
@@ -168,7 +168,7 @@ TEST_CASE("a nested model keeps the other priors, defaults included") {
   Table table = experiment(8, 8);
   table = table.with({"near", table["count"].numbers()});
   const AnyModel full =
-      model_of("normal", "y ~ x + near + (1 | subj)", table, {prior(coefficient("near"), normal(0, 1))});
+      small_model("normal", "y ~ x + near + (1 | subj)", table, {prior(coefficient("near"), normal(0, 1))});
   const AnyModel nested = drop_term(full, "near");
   CHECK(nested.priors().coefficients[1].text() == full.priors().coefficients[1].text());
   CHECK(nested.priors().coefficients[1].is_default());
@@ -187,13 +187,13 @@ TEST_CASE("models of different observations are not compared") {
   const std::vector priors{prior(intercept(), normal(0, 2)), prior(coefficients(), normal(0, 1)),
                            prior(sigma(), exponential(1))};
   const auto fit = [&](const std::string& family, const std::string& formula) {
-    return sample(model_of(family, formula, table, priors), brief);
+    return sample(small_model(family, formula, table, priors), brief);
   };
   const Fit plain = fit("normal", "y ~ u");
   CHECK_THROWS_WITH(bayes_factor(plain, fit("normal", "y ~ v")),
                     mentions("different rows") && mentions("1 row without \"v\""));
   CHECK_THROWS_WITH(bayes_factor(plain, fit("normal", "log(y) ~ u")), mentions("y and log(y)"));
-  CHECK_THROWS_WITH(bayes_factor(plain, sample(model_of("poisson", "y ~ u", table, {}), brief)),
+  CHECK_THROWS_WITH(bayes_factor(plain, sample(small_model("poisson", "y ~ u", table, {}), brief)),
                     mentions("probabilities"));
   CHECK_THROWS_WITH(compare_models({{"a", plain}, {"a", plain}}), mentions("two models are named"));
   CHECK_THROWS_WITH(compare_models({{"a", plain}, {"b", plain}}, {.prior_odds = {1}}),
@@ -227,7 +227,7 @@ TEST_CASE("order constraints have their closed forms, or a bound") {
 TEST_CASE("a claim about every participant") {
   std::vector priors = stated_priors();
   priors.push_back(prior(sd("subj", "condb"), constant(1)));
-  const Fit fit = sample(model_of("normal", "y ~ cond + x + (cond || subj)", experiment(4, 60), priors));
+  const Fit fit = sample(small_model("normal", "y ~ cond + x + (cond || subj)", experiment(4, 60), priors));
   const OrderConstraint every = order_constraint(fit, "condb > 0", {.for_every = "subj"});
   const OrderConstraint spelt =
       order_constraint(fit,

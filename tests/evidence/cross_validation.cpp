@@ -36,7 +36,7 @@ TEST_CASE("a held-out group is scored jointly, and constant log likelihoods give
   const Table table({{"y", {1.0, 1.0, 0.3, -0.5}}, {"g", {1, 1, 2, 2}}});
   const std::vector priors{prior(intercept(), constant(0)), prior(sd(), constant(1)),
                            prior(sigma(), constant(1))};
-  const Fit fit = sample(model_of("normal", "y ~ 1 + (1 | g)", table, priors));
+  const Fit fit = sample(small_model("normal", "y ~ 1 + (1 | g)", table, priors));
   const Loo groups = loo(fit, {.group = "g"});
   CHECK_THAT(groups.pointwise[0], WithinAbs(-2.720517, 1e-6));
   CHECK(groups.warnings.empty());
@@ -55,10 +55,10 @@ TEST_CASE("leaving a participant or a row out agrees with refits") {
   for (const auto& [family, formula] :
        {std::pair{"lognormal", "rt ~ 0 + Intercept + x + cond + (cond | subj) + (1 | item)"},
         std::pair{"bernoulli", "hit ~ 0 + Intercept + x + cond + (cond | subj)"},
-        std::pair{"poisson", "count ~ 0 + Intercept + x + cond + (1 | subj) + (1 | item)"}}) {
+        std::pair{"poisson", "count ~ 0 + Intercept + x + (1 | subj) + (x + cond | item)"}}) {
     INFO(formula);
     const Fit fit =
-        sample(model_of(family, formula, table, uncentred_priors(family == std::string("lognormal"))));
+        sample(small_model(family, formula, table, uncentred_priors(family == std::string("lognormal"))));
     const Evidence whole = marginal_likelihood(fit);
     const Loo people = loo(fit, {.group = "subj", .threads = 1}), rows = loo(fit);
     CHECK(loo(fit, {.group = "subj", .threads = 5}).elpd_loo == people.elpd_loo);
@@ -77,8 +77,8 @@ TEST_CASE("leaving a participant or a row out agrees with refits") {
 }
 
 TEST_CASE("integrating effects out agrees with plain cross-validation, and has lighter tails") {
-  const Fit fit = sample(
-      model_of("lognormal", "rt ~ cond + (cond | subj) + (1 | item)", experiment(20, 12), stated_priors()));
+  const Fit fit = sample(small_model("lognormal", "rt ~ cond + (cond | subj) + (1 | item)",
+                                     experiment(20, 12), stated_priors()));
   const Loo integrated = loo(fit),
             plain = loo(RowEngine(fit, {.outcome = Outcome::log_likelihood()}).matrix());
   CHECK(integrated.integrated == "subj");
@@ -89,8 +89,8 @@ TEST_CASE("integrating effects out agrees with plain cross-validation, and has l
 
 TEST_CASE("a comparison ranks models, with the error of the pointwise differences") {
   const Table table = experiment(10, 10);
-  const Fit good = sample(model_of("normal", "y ~ x + (1 | subj)", table, {})),
-            poor = sample(model_of("normal", "y ~ 1", table, {}));
+  const Fit good = sample(small_model("normal", "y ~ x + (1 | subj)", table, {})),
+            poor = sample(small_model("normal", "y ~ 1", table, {}));
   const LooComparison result = compare_loo({{"poor", poor}, {"good", good}});
   CHECK(result.rows[0].name == "good");
   const Vector differences = loo(poor).pointwise - loo(good).pointwise;
@@ -98,20 +98,21 @@ TEST_CASE("a comparison ranks models, with the error of the pointwise difference
   CHECK_THAT(result.rows[1].se_diff, WithinAbs(std::sqrt(table.rows()) * sd(differences), 1e-9));
   CHECK_THROWS_WITH(compare_loo({{"a", loo(good)}, {"b", loo(good, {.group = "subj"})}}),
                     mentions("the same things"));
-  CHECK_THROWS_WITH(compare_loo({{"a", good}, {"b", sample(model_of("normal", "rt ~ 1", table, {}))}}),
+  CHECK_THROWS_WITH(compare_loo({{"a", good}, {"b", sample(small_model("normal", "rt ~ 1", table, {}))}}),
                     mentions("different responses"));
 }
 
 TEST_CASE("an outlier is named by its row") {
   const Table table({{"y", {0.1, -0.2, 0.3, 0.0, -0.1, 0.2, 0.15, -0.05, 30.0}}});
-  const Loo result = loo(sample(model_of("normal", "y ~ 1", table, {})));
+  const Loo result = loo(sample(small_model("normal", "y ~ 1", table, {})));
   CHECK(result.unreliable == std::vector<Index>{8});
   CHECK_THAT(to_text(tabulate(result)), mentions("row 9"));
   CHECK(pointwise_sheet(result).rows.size() == 9);
 }
 
 TEST_CASE("R-squared follows its definition in each draw") {
-  const Fit fit = sample(model_of("poisson", "count ~ x + (1 | subj)", experiment(8, 8), {}), {.draws = 100});
+  const Fit fit =
+      sample(small_model("poisson", "count ~ x + (1 | subj)", experiment(8, 8), {}), {.draws = 100});
   const Quantity r2 = bayes_r2(fit);
   const Vector expected = RowEngine(fit).matrix().row(17),
                residuals = fit.model().design().rows().response - expected;
@@ -147,7 +148,7 @@ TEST_CASE("a sensitivity analysis follows the closed forms as the prior widens")
                     mentions("would change nothing"));
 
   const Sensitivity nested =
-      prior_sensitivity(model_of("normal", "y ~ cond + (1 | subj)", experiment(8, 8), stated_priors()),
+      prior_sensitivity(small_model("normal", "y ~ cond + (1 | subj)", experiment(8, 8), stated_priors()),
                         {{}, {.priors = {choices[2]}}}, {.tests = {"condb"}, .drop = {"cond"}});
   for (const Sensitivity::Row& row : nested.rows) {
     check_within_errors(row.against_dropped->log_bf, std::hypot(row.against_dropped->mcse, row.tests[0].mcse),
@@ -173,6 +174,6 @@ TEST_CASE("power-scaling has the derivatives of a conjugate model, and names a c
   CHECK(power_scaling(Draws(std::vector{x}), log_prior, Vector::Zero(4000)).rows[0].diagnosis ==
         "strong prior, weak likelihood");
   const Fit ordinal =
-      sample(model_of("cumulative", "rating ~ x + (x | subj)", experiment(10, 10), {}), {.draws = 200});
+      sample(small_model("cumulative", "rating ~ x + (x | subj)", experiment(10, 10), {}), {.draws = 200});
   CHECK(std::ssize(tabulate(power_scaling(ordinal)).rows) == ordinal.model().variables().population);
 }

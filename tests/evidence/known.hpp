@@ -12,9 +12,9 @@
 #include "support/catch.hpp"
 #include "support/experiment.hpp"
 
-inline lindley::AnyModel model_of(const std::string& family, const std::string& formula,
-                                  const lindley::Table& table, const std::vector<lindley::Prior>& priors,
-                                  lindley::Method method = lindley::Method::automatic) {
+inline lindley::AnyModel small_model(const std::string& family, const std::string& formula,
+                                     const lindley::Table& table, const std::vector<lindley::Prior>& priors,
+                                     lindley::Method method = lindley::Method::automatic) {
   return {lindley::family_from({family}), formula, table, priors, {.method = method}};
 }
 
@@ -24,8 +24,8 @@ inline lindley::AnyModel one_mean(double mean, const lindley::Prior& prior_of_me
   using namespace lindley;
   std::vector<double> y;
   for (int i = 0; i < 24; ++i) y.push_back(mean + (i - 11.5) / 7);
-  return model_of("normal", "y ~ 0 + Intercept", Table({{"y", y}}),
-                  {prior_of_mean, prior(sigma(), constant(1))}, method);
+  return small_model("normal", "y ~ 0 + Intercept", Table({{"y", y}}),
+                     {prior_of_mean, prior(sigma(), constant(1))}, method);
 }
 
 inline std::vector<lindley::Prior> stated_priors(bool with_sigma = true) {

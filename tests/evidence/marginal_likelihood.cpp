@@ -97,7 +97,8 @@ TEST_CASE("every constant is kept") {
                            prior(cor(), lkj(2))};
   for (const std::string groups : {"(1 + x + cond | subj)", "(1 + x | subj) + (1 | item)"}) {
     check_evidence(
-        marginal_likelihood(sample(model_of("binomial", "k | trials(n) ~ x + " + groups, empty, priors))), 0);
+        marginal_likelihood(sample(small_model("binomial", "k | trials(n) ~ x + " + groups, empty, priors))),
+        0);
   }
 }
 
@@ -125,8 +126,8 @@ TEST_CASE("a hierarchical logistic model agrees with quadrature") {
     }
   }
   const Table table({{"k", hits}, {"n", std::vector<double>(8, 10.0)}, {"id", {1, 2, 3, 4, 5, 6, 7, 8}}});
-  const Fit fit = sample(model_of("binomial", "k | trials(n) ~ 1 + (1 | id)", table,
-                                  {prior(intercept(), normal(0, 1)), prior(sd(), normal(0, 1))}));
+  const Fit fit = sample(small_model("binomial", "k | trials(n) ~ 1 + (1 | id)", table,
+                                     {prior(intercept(), normal(0, 1)), prior(sd(), normal(0, 1))}));
   const Evidence by_levels = marginal_likelihood(fit);
   CHECK(by_levels.method == EvidenceMethod::importance);
   check_evidence(by_levels, log_sum_exp(terms));
@@ -140,7 +141,7 @@ TEST_CASE("every form of a posterior gives the same evidence, on any number of t
   const Table table = experiment(14, 9);
   for (const std::string groups : {"(cond | subj)", "(cond | subj) + (1 | item)"}) {
     const auto fit_by = [&](Method method) {
-      return sample(model_of("lognormal", "rt ~ cond + x + " + groups, table, stated_priors(), method));
+      return sample(small_model("lognormal", "rt ~ cond + x + " + groups, table, stated_priors(), method));
     };
     const Evidence collapsed = marginal_likelihood(fit_by(Method::collapsed));
     for (const Method method : {Method::partly_collapsed, Method::transported}) {
@@ -157,9 +158,9 @@ TEST_CASE("an SD fixed at zero is the same as no group effect") {
   const Table table = experiment(10, 8);
   std::vector priors = stated_priors(false);
   const Evidence without =
-      marginal_likelihood(sample(model_of("bernoulli", "hit ~ x + (1 | subj)", table, priors)));
+      marginal_likelihood(sample(small_model("bernoulli", "hit ~ x + (1 | subj)", table, priors)));
   priors.push_back(prior(sd("subj", "x"), constant(0)));
-  const Fit fit = sample(model_of("bernoulli", "hit ~ x + (x || subj)", table, priors));
+  const Fit fit = sample(small_model("bernoulli", "hit ~ x + (x || subj)", table, priors));
   check_evidence(marginal_likelihood(fit), without.log_ml, without.mcse);
   check_evidence(marginal_likelihood(fit, {.method = EvidenceMethod::warp3}), without.log_ml, without.mcse);
 }
@@ -167,8 +168,8 @@ TEST_CASE("an SD fixed at zero is the same as no group effect") {
 TEST_CASE("over 20 independent fits the spread matches the reported error") {
   const Table table = experiment(12, 10);
   for (const AnyModel& model :
-       {model_of("normal", "y ~ cond + (cond | subj) + (1 | item)", table, stated_priors()),
-        model_of("poisson", "count ~ cond + (1 | subj)", table, stated_priors(false))}) {
+       {small_model("normal", "y ~ cond + (cond | subj) + (1 | item)", table, stated_priors()),
+        small_model("poisson", "count ~ cond + (1 | subj)", table, stated_priors(false))}) {
     const Stability result = stability(model, {.repeats = 20, .sampler = {.draws = 500}});
     check_spread_of_twenty(result.sd, result.reported_mcse);
     CHECK(tabulate(result).front().rows.size() == 20);

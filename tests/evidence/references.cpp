@@ -37,11 +37,11 @@ TEST_CASE("the reading models have the cross-validation and R-squared of brms") 
   const auto reference = nlohmann::json::parse(std::ifstream(*file));
   const double tolerance = reference.at("tolerance").at("elpd_loo");
   for (const std::string name : {"reading2", "reading3"}) {
-    const Fit fit =
-        sample(model_of("normal", "log_rt ~ condition + (1 + condition | subject) + (1 | item)",
-                        read_csv(reference_file("data/" + name + ".csv").value()),
-                        {prior(intercept(), normal(6, 1)), prior(coefficients(), normal(0, 0.5)),
-                         prior(sd(), exponential(1)), prior(sigma(), exponential(2)), prior(cor(), lkj(2))}));
+    const Fit fit = sample(
+        small_model("normal", "log_rt ~ condition + (1 + condition | subject) + (1 | item)",
+                    read_csv(reference_file("data/" + name + ".csv").value()),
+                    {prior(intercept(), normal(6, 1)), prior(coefficients(), normal(0, 0.5)),
+                     prior(sd(), exponential(1)), prior(sigma(), exponential(2)), prior(cor(), lkj(2))}));
     const Loo result = loo(fit);
     const auto& expected = reference.at(name + "_loo");
     CHECK_THAT(result.elpd_loo, WithinAbs(expected.at("elpd_loo").get<double>(), tolerance));
@@ -64,7 +64,7 @@ TEST_CASE("the digit task has its published evidence and Bayes factors") {
   if (!data || !file) return;
   const Table trials = read_csv(*data);
   const auto reference = nlohmann::json::parse(std::ifstream(*file)).at("models").at("lognormal/digit/none");
-  const Fit common = sample(model_of(
+  const Fit common = sample(small_model(
       "lognormal", "rt ~ 0 + Intercept + d7 + d6 + d4 + d3 + (1 | ind)", trials,
       {prior(coefficient("Intercept"), normal(-0.5, 1)), prior(coefficients(), normal(0, std::sqrt(0.005))),
        prior(sigma(), inv_gamma(3, 0.3), {.on_variance = true}),
@@ -75,11 +75,11 @@ TEST_CASE("the digit task has its published evidence and Bayes factors") {
     check_within_errors(test.log_bf01, std::hypot(test.mcse, 0.005), expected);
   }
 
-  const Fit full = sample(
-      model_of("normal", "rt ~ 1 + side + d7 + d6 + d4 + d3 + (1 + side + d7 + d6 + d4 + d3 || ind)", trials,
-               {prior(intercept(), normal(0.5, 1), {.lb = 0}), prior(coefficients(), normal(0, 0.3)),
-                prior(sigma(), inv_gamma(13.8, 6.3)), prior(sd(), inv_gamma(13.8, 5.3)),
-                prior(sd("ind", "Intercept"), inv_gamma(13.8, 6.3))}));
+  const Fit full = sample(small_model(
+      "normal", "rt ~ 1 + side + d7 + d6 + d4 + d3 + (1 + side + d7 + d6 + d4 + d3 || ind)", trials,
+      {prior(intercept(), normal(0.5, 1), {.lb = 0}), prior(coefficients(), normal(0, 0.3)),
+       prior(sigma(), inv_gamma(13.8, 6.3)), prior(sd(), inv_gamma(13.8, 5.3)),
+       prior(sd("ind", "Intercept"), inv_gamma(13.8, 6.3))}));
   // The published figure is a kernel estimate, good to a few percent.
   CHECK_THAT(std::exp(savage_dickey(full, "side").log_bf01), WithinAbs(18.3, 0.5));
 }

@@ -54,7 +54,9 @@ inline std::string rows_used_text(const NamedModel& named) {
 inline bool have_same_rows(const Design& a, const Design& b) {
   if (a.rows().size != b.rows().size) return false;
   const RowOrigin &first = a.data().origin(), &second = b.data().origin();
-  if (a.dropped().total + b.dropped().total == 0 && first.files != second.files) return true;
+  // The lines of different sources say nothing about each other.
+  if (first.files != second.files) return true;
+  if (first.files.empty() && a.dropped().total + b.dropped().total == 0) return true;
   const auto line = [](const RowOrigin& origin, Index row) {
     return origin.lines.empty() ? row + 1 : origin.lines[row];
   };

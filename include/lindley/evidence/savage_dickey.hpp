@@ -25,7 +25,7 @@ LINDLEY_INLINE DensityMethod density_method_named(const std::string& name);
 struct SavageDickeyOptions {
   double value = 0;  // for contrasts that the claim does not set equal to anything
   DensityMethod method = DensityMethod::automatic;
-  double target_mcse = 0.025;  // conditional densities that miss it give way to the ratio of evidences
+  double target_mcse = 0.04;  // conditional densities that miss it give way to the ratio of evidences
   std::uint64_t seed = 1;
   int threads = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "lindley/evidence/savage_dickey.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <numbers>
@@ -135,9 +136,11 @@ LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, std::string_view claim
 
   SavageDickey result{
       .hypothesis = null.text, .method = DensityMethod::conditional, .warnings = fit.draws().warnings()};
+  // Densities that vary more than this allows are skewed enough for their error to be understated.
+  const double tolerated = std::min(options.target_mcse, 0.025);
   std::optional<detail::WeightAverage> average;
   if (options.method != DensityMethod::evidence_ratio) {
-    average = detail::average_conditional_density(fit, null, options.target_mcse, options.threads);
+    average = detail::average_conditional_density(fit, null, tolerated, options.threads);
   }
   if (average) {
     result.log_posterior_density = average->log_mean;
@@ -146,7 +149,7 @@ LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, std::string_view claim
     result.reliable = average->has_light_tail(0.5) && average->mcse <= detail::largest_credible_mcse;
   }
   if (options.method != DensityMethod::conditional) {
-    if (!(result.reliable && result.mcse <= options.target_mcse))
+    if (!(result.reliable && result.mcse <= tolerated))
       detail::take_evidence_ratio(fit, null, options, result);
   } else if (!average) {
     throw Error(
