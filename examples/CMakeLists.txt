@@ -1,2 +1,13 @@
-# Programs that use the library as its users do.
+# Programs that use the library as its users do. Those that take no arguments also run as tests.
+
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  lindley_add_program(example_${name} ${source})
+  file(STRINGS ${source} self_contained REGEX "^int main\\(\\)")
+  if(self_contained AND TARGET example_${name})
+    add_test(NAME example_${name} COMMAND example_${name})
+  endif()
+endforeach()
+
 add_subdirectory(cli)

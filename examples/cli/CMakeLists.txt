@@ -3,9 +3,14 @@
 find_package(CLI11 2.1 REQUIRED)
 
 file(GLOB commands CONFIGURE_DEPENDS commands/*.cpp)
-add_executable(lindley-cli main.cpp command.cpp parser.cpp output.cpp supervisor.cpp ${commands})
-set_target_properties(lindley-cli PROPERTIES OUTPUT_NAME lindley)
-target_include_directories(lindley-cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(lindley-cli PRIVATE lindley::precompiled CLI11::CLI11)
+add_library(lindley-commands OBJECT ${commands})
+target_include_directories(lindley-commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(lindley-commands PUBLIC lindley::precompiled)
 # The work happens in the library; optimising the option parser further would only slow the build.
-target_compile_options(lindley-cli PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(lindley-commands PUBLIC $<$<CONFIG:Release>:-O1>)
+lindley_keep_apart(lindley-commands WITHIN cli)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lindley-cli ${sources})
+set_target_properties(lindley-cli PROPERTIES OUTPUT_NAME lindley)
+target_link_libraries(lindley-cli PRIVATE lindley-commands CLI11::CLI11)

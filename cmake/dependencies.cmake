@@ -1,0 +1,11 @@
+# What the headers need, both here and in a project that finds the installed package.
+
+# Eigen's version file rejects every other major version, so the comparison is made here.
+find_package(Eigen3 REQUIRED NO_MODULE)
+if(Eigen3_VERSION VERSION_LESS 3.4)
+  message(FATAL_ERROR "lindley needs Eigen 3.4 or later, found ${Eigen3_VERSION}")
+endif()
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
