@@ -38,6 +38,9 @@ struct OutcomeFunction {
 
 LINDLEY_INLINE OutcomeFunction outcome_function(const AnyModel& model, const Outcome& outcome);
 
+// Whether mu is the mean of the logarithm of the response, less any shift.
+LINDLEY_INLINE bool is_mean_of_logs(const AnyModel& model);
+
 // Whether an input is the logarithm of something, so that its effects are ratios.
 LINDLEY_INLINE bool is_log_input(const AnyModel& model, int input);
 

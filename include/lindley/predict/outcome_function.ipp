@@ -32,7 +32,7 @@ inline std::vector<NamedParameter> named_parameters(const AnyModel& model) {
   return result;
 }
 
-inline bool is_mean_of_logs(const AnyModel& model) {
+LINDLEY_INLINE bool is_mean_of_logs(const AnyModel& model) {
   return model.likelihood().gaussian() == Likelihood::Gaussian::log_response ||
          model.family().spec.name == "shifted_lognormal";
 }
@@ -192,7 +192,13 @@ inline OutcomeFunction level_function(const AnyModel& model, double proportion) 
   }
   const PsychometricForm form = required_psychometric_form(model);
   const auto level = [proportion](const PsychometricFunction& function, std::span<const double> parameters) {
-    return function.level(parameters, proportion);
+    const double stimulus = function.level(parameters, proportion);
+    if (!std::isnan(stimulus)) return stimulus;
+    // Out of the curve's reach: an end of the stimulus scale, which leaves medians and intervals defined.
+    std::vector<double> shifted(parameters.begin(), parameters.end());
+    const bool above = proportion > function.proportion(parameters, function.threshold(parameters));
+    shifted[0] = above ? infinity : -infinity;
+    return function.threshold(shifted);
   };
   return psychometric_function(model, form, "level(" + exact_text(proportion) + ")", level, form.inputs);
 }

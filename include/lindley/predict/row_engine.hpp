@@ -70,6 +70,12 @@ class RowEngine {
   std::optional<detail::NormalRule> rule_;  // for a population average with no closed form
 };
 
+namespace detail {
+
+// An Error if a matrix of draws would take over 4 GB.
+LINDLEY_INLINE void require_room_for(Index draws, Index columns);
+
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

@@ -47,7 +47,7 @@ inline Matrix thinned_rows(const Matrix& all, Index count) {
   return kept;
 }
 
-inline void require_room_for(Index draws, Index columns) {
+LINDLEY_INLINE void require_room_for(Index draws, Index columns) {
   if (draws * columns <= most_predicted_values) return;
   throw Error(counted(draws, "draw") + " of " + counted(columns, "prediction") +
               " would take over 4 GB; ask for a summary, or for fewer at a time");

@@ -39,6 +39,8 @@ class RowInputs {
   [[nodiscard]] LINDLEY_INLINE RowClasses classes() const;
   // A row of `x`, without the columns of unused inputs.
   [[nodiscard]] LINDLEY_INLINE Vector coefficient_weights(Index row) const;
+  // For each row, whether aliased columns leave its inputs to the prior. Empty if no row's can be.
+  [[nodiscard]] LINDLEY_INLINE std::vector<bool> resting_on_prior() const;
 
   [[nodiscard]] LINDLEY_INLINE Scratch scratch() const;
   // Effects that are averaged over count as zero here.

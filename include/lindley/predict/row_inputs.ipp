@@ -63,6 +63,18 @@ LINDLEY_INLINE Vector RowInputs::coefficient_weights(Index row) const {
   return weights;
 }
 
+LINDLEY_INLINE std::vector<bool> RowInputs::resting_on_prior() const {
+  const Design& design = source_.design();
+  const Index columns = rows().x.cols();
+  bool aliased = false;
+  for (Index c = 0; c < columns; ++c) aliased = aliased || !design.is_estimable(Vector::Unit(columns, c));
+  std::vector<bool> resting(aliased && !source_.is_prior() ? rows().size : 0);
+  for (Index row = 0; row < std::ssize(resting); ++row) {
+    resting[row] = !design.is_estimable(coefficient_weights(row));
+  }
+  return resting;
+}
+
 LINDLEY_INLINE RowInputs::Scratch RowInputs::scratch() const {
   const AnyModel& model = source_.model();
   const Matrix& values = source_.draws().values();

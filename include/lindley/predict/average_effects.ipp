@@ -1,0 +1,154 @@
+#pragma once
+
+#include "lindley/predict/average_effects.hpp"
+
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/predict/averaging.hpp"
+
+namespace lindley {
+namespace detail {
+
+// The sample, with all its rows set to each combination of some variables' values in turn.
+class Counterfactuals {
+ public:
+  Counterfactuals(const ModelDraws& source, std::vector<std::string> variables, const AverageOptions& options)
+      : source_(source), options_(options), varied_(std::move(variables)) {
+    const Design& design = source.design();
+    require_distinct_names(varied_);
+    std::vector<Column> columns;
+    for (const std::string& name : varied_) columns.push_back(grid_values(design, name, options.at, true));
+    for (const std::string& name : column_names(options.at)) {
+      if (is_among(name, varied_)) continue;
+      const Column& values = columns.emplace_back(grid_values(design, name, options.at, true));
+      if (values.size() > 1) varied_.push_back(name);
+      if (values.size() == 1) fixed_.push_back(name + " = " + values.text(0));
+    }
+    set_ = column_names(columns);
+    settings_ = crossed(columns);
+
+    sample_.table = options.rows.value_or(design.data());
+    TableCells cells = cells_by(sample_.table, options.by);
+    for (const Index cell : cells.of_row) sample_.weights.push_back(1 / cells.sizes[cell]);
+    sample_.cell_of_row = std::move(cells.of_row);
+    sample_.labels = std::move(cells.labels);
+  }
+
+  // `first_factor` is one that the caller puts before the labels of the rows.
+  [[nodiscard]] Averages averages(std::string key, std::string title,
+                                  const std::string& first_factor = {}) const {
+    Estimates heading{.key = std::move(key),
+                      .title = std::move(title),
+                      .factors = varied_,
+                      .level = options_.level,
+                      .hdi = options_.hdi};
+    if (!first_factor.empty()) heading.factors.insert(heading.factors.begin(), first_factor);
+    heading.factors.insert(heading.factors.end(), options_.by.begin(), options_.by.end());
+    heading.notes.push_back(
+        "Averaged over " + counted(sample_.table.rows(), options_.rows ? "given row" : "fitted row") +
+        (options_.by.empty() ? "" : ", by " + joined(options_.by, " and ")) +
+        (varied_.empty() ? "" : ", all set in turn to each " + joined(varied_, " and ")) + ".");
+    if (!fixed_.empty()) heading.notes.push_back("At " + joined(fixed_, ", ") + ".");
+    return {source_,
+            {.outcome = options_.outcome,
+             .target = options_.target,
+             .allow_new_levels = options_.allow_new_levels,
+             .seed = options_.seed,
+             .threads = options_.threads},
+            std::move(heading)};
+  }
+
+  void for_each(const std::function<void(WeightedRows)>& visit) const {
+    for (Index setting = 0; setting < settings_.rows(); ++setting) {
+      WeightedRows rows = sample_;
+      const std::vector<Index> same(rows.weights.size(), setting);
+      for (const std::string& name : set_) rows.table = rows.table.with(settings_[name].take(same));
+      const std::vector<std::string> first = labels_at(settings_, varied_, setting);
+      for (std::vector<std::string>& labels : rows.labels)
+        labels.insert(labels.begin(), first.begin(), first.end());
+      visit(std::move(rows));
+    }
+  }
+
+ private:
+  ModelDraws source_;
+  AverageOptions options_;
+  std::vector<std::string> varied_;
+  std::vector<std::string> set_;    // those, and the ones with a single value
+  std::vector<std::string> fixed_;  // "age = 30"
+  Table settings_;
+  WeightedRows sample_;
+};
+
+inline void refuse_step(const AverageOptions& options) {
+  if (options.step) throw Error("a step applies only to the comparison of a covariate that is not in `at`");
+}
+
+// The averages with a covariate as it is, and raised by a step.
+inline Estimates stepped_predictions(const ModelDraws& source, const std::string& covariate,
+                                     const AverageOptions& options) {
+  const double step = options.step.value_or(1);
+  if (step == 0 || !std::isfinite(step)) throw Error("the step must be a finite number other than 0");
+  const std::string raised = covariate + (step > 0 ? " + " : " - ") + exact_text(std::abs(step));
+  const Counterfactuals sample(source, {}, options);
+  Averages averages = sample.averages("average_predictions", "Average predictions", covariate);
+  sample.for_each([&](WeightedRows rows) {
+    for (std::vector<std::string>& labels : rows.labels) labels.insert(labels.begin(), covariate);
+    averages.add(rows);
+    std::vector<double> values;
+    for (const double x : rows.table[covariate].numbers()) values.push_back(x + step);
+    rows.table = rows.table.with({covariate, std::move(values)});
+    for (std::vector<std::string>& labels : rows.labels) labels.front() = raised;
+    averages.add(rows);
+  });
+  return averages.finish();
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Estimates average_predictions(const ModelDraws& source, const VariableNames& variables,
+                                             const AverageOptions& options) {
+  detail::refuse_step(options);
+  const detail::Counterfactuals sample(source, variables.names, options);
+  detail::Averages averages = sample.averages("average_predictions", "Average predictions");
+  sample.for_each([&](const detail::WeightedRows& rows) { averages.add(rows); });
+  return averages.finish();
+}
+
+LINDLEY_INLINE Estimates average_comparisons(const ModelDraws& source, const std::string& variable,
+                                             const AverageOptions& options, ContrastOptions how) {
+  if (!how.by.empty() || how.interaction) {
+    throw Error("give `by` among the options of the average; for an interaction, contrast the comparisons");
+  }
+  const Design& design = source.design();
+  const bool steps = detail::variable_named(design, variable).role == DataVariable::Role::numeric &&
+                     !detail::is_among(variable, detail::column_names(options.at)) &&
+                     (options.step || detail::grid_values(design, variable, {}, false).size() == 1);
+  const Estimates averages = steps ? detail::stepped_predictions(source, variable, options)
+                                   : average_predictions(source, variable, options);
+  how.by.assign(averages.factors.begin() + 1, averages.factors.end());
+  const bool pairwise = how.weights.empty() && how.reference.empty() &&
+                        how.method.value_or(ContrastMethod::pairwise) == ContrastMethod::pairwise;
+  if (pairwise) how.reverse = !how.reverse;
+  Estimates result = contrast(averages, how);
+  result.key = "average_comparisons";
+  result.title = "Average " + detail::lower_case(result.title.substr(0, 1)) + result.title.substr(1);
+  return result;
+}
+
+LINDLEY_INLINE Estimates average_slopes(const ModelDraws& source, const std::string& covariate,
+                                        const AverageOptions& options) {
+  detail::refuse_step(options);
+  const detail::Counterfactuals sample(source, {}, options);
+  detail::Averages averages = sample.averages("average_slopes", "Average slopes");
+  sample.for_each([&](const detail::WeightedRows& rows) {
+    averages.add(detail::differentiated(source.design(), rows, covariate));
+  });
+  return averages.finish(covariate);
+}
+
+}  // namespace lindley

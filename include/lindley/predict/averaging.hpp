@@ -1,0 +1,47 @@
+// Weighted averages of an outcome over rows, within each draw: what means, comparisons and slopes share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lindley/predict/estimates.hpp"
+#include "lindley/predict/row_engine.hpp"
+
+namespace lindley::detail {
+
+struct WeightedRows {
+  Table table{};
+  std::vector<Index> cell_of_row{};
+  std::vector<double> weights{};
+  std::vector<std::vector<std::string>> labels{};  // of each cell
+};
+
+// The rows whose weighted sums are the derivatives of those sums in a covariate, by central differences.
+LINDLEY_INLINE WeightedRows differentiated(const Design& design, const WeightedRows& rows,
+                                           const std::string& covariate);
+
+// Takes the rows in batches, so that only one design is held at a time.
+class Averages {
+ public:
+  // Of the heading, the key, the start of the title, the factors, the level and any notes.
+  LINDLEY_INLINE Averages(ModelDraws source, RowOptions options, Estimates heading);
+
+  LINDLEY_INLINE void add(const WeightedRows& rows);
+  // With the name of a covariate, the rows were `differentiated` in it.
+  [[nodiscard]] LINDLEY_INLINE Estimates finish(const std::string& slope_in = {});
+
+ private:
+  LINDLEY_INLINE void mark_resting_on_prior(const RowEngine& engine, const WeightedRows& rows);
+
+  ModelDraws source_;
+  RowOptions options_;
+  Estimates result_;
+  Matrix values_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/predict/averaging.ipp"
+#endif

@@ -1,0 +1,257 @@
+#pragma once
+
+#include "lindley/predict/contrasts.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/predict/row_engine.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline constexpr Index most_contrasts = 20'000;
+
+struct ContrastTerms {
+  std::string name{};
+  std::vector<std::pair<Index, double>> terms{};  // positions and their weights
+};
+
+// Some rows of the estimates, and their labels for some of the factors.
+struct EstimateGroup {
+  std::vector<std::string> labels{};
+  std::vector<Index> rows{};
+};
+
+inline void require_few_contrasts(Index count) {
+  if (count <= most_contrasts) return;
+  throw Error("that would be over " + counted(most_contrasts, "contrast") +
+              "; compare within groups, or with a reference");
+}
+
+// In order of appearance.
+inline std::vector<EstimateGroup> estimate_groups(const Estimates& estimates, std::span<const Index> rows,
+                                                  std::span<const Index> factors) {
+  std::vector<EstimateGroup> groups;
+  std::map<std::vector<std::string>, std::size_t> positions;
+  for (const Index row : rows) {
+    std::vector<std::string> labels;
+    for (const Index factor : factors) labels.push_back(estimates.rows[row].labels[factor]);
+    const auto [entry, is_new] = positions.try_emplace(labels, groups.size());
+    if (is_new) groups.push_back({labels});
+    groups[entry->second].rows.push_back(row);
+  }
+  return groups;
+}
+
+inline std::string group_name(const Estimates& estimates, std::span<const Index> factors,
+                              const EstimateGroup& group) {
+  std::vector<std::string> names;
+  for (const Index factor : factors) names.push_back(estimates.factors[factor]);
+  return cell_name(names, group.labels);
+}
+
+inline std::vector<ContrastTerms> weighted_contrasts(std::span<const std::string> names,
+                                                     const ContrastOptions& options) {
+  std::vector<ContrastTerms> result;
+  for (const auto& [name, weights] : options.weights) {
+    if (weights.size() != names.size()) {
+      throw Error("the contrast " + in_quotes(name) + " has " + counted(std::ssize(weights), "weight") +
+                  ", but needs " + std::to_string(names.size()) + ": for " + joined(names, ", "));
+    }
+    ContrastTerms& one = result.emplace_back();
+    one.name = name.empty() ? "contrast " + std::to_string(result.size()) : name;
+    for (Index i = 0; i < std::ssize(weights); ++i) {
+      if (!std::isfinite(weights[i]))
+        throw Error("a weight of the contrast " + in_quotes(name) + " is not finite");
+      if (weights[i] != 0) one.terms.emplace_back(i, weights[i]);
+    }
+  }
+  return result;
+}
+
+inline Index reference_position(std::span<const std::string> names, const std::string& reference) {
+  for (Index i = 0; i < std::ssize(names); ++i) {
+    if (reference.empty() || names[i] == reference || names[i].ends_with("=" + reference)) return i;
+  }
+  return position_of(reference, names, "reference level");
+}
+
+inline std::vector<ContrastTerms> contrasts_among(std::span<const std::string> names,
+                                                  const ContrastOptions& options) {
+  if (!options.weights.empty()) return weighted_contrasts(names, options);
+  std::vector<ContrastTerms> result;
+  const auto operand = [&](Index i) {
+    const auto has = [&](const char* sign) { return names[i].find(sign) != std::string::npos; };
+    return has(" - ") || has(" + ") || has(" / ") ? "(" + names[i] + ")" : names[i];
+  };
+  const auto add = [&](Index plus, Index minus) {
+    if (options.reverse) std::swap(plus, minus);
+    result.push_back(
+        {operand(plus) + (options.ratio ? " / " : " - ") + operand(minus), {{plus, 1}, {minus, -1}}});
+    require_few_contrasts(std::ssize(result));
+  };
+  const ContrastMethod method = options.method.value_or(
+      options.reference.empty() ? ContrastMethod::pairwise : ContrastMethod::reference);
+  const Index reference = reference_position(names, options.reference);
+  for (Index i = 0; i < std::ssize(names); ++i) {
+    if (method == ContrastMethod::reference && i != reference) add(i, reference);
+    if (method == ContrastMethod::consecutive && i > 0) add(i, i - 1);
+    for (Index j = i + 1; method == ContrastMethod::pairwise && j < std::ssize(names); ++j) add(i, j);
+  }
+  return result;
+}
+
+// Contrasts across the first list of factors, of the contrasts across the next, and so on.
+inline std::vector<ContrastTerms> nested_contrasts(const Estimates& estimates, std::span<const Index> rows,
+                                                   std::span<const std::vector<Index>> across,
+                                                   const ContrastOptions& options) {
+  if (across.empty()) return {{"", {{rows.front(), 1}}}};
+  std::vector<std::string> names;
+  std::vector<std::vector<ContrastTerms>> inner;
+  for (const EstimateGroup& group : estimate_groups(estimates, rows, across.front())) {
+    names.push_back(group_name(estimates, across.front(), group));
+    inner.push_back(nested_contrasts(estimates, group.rows, across.subspan(1), options));
+    const auto same = [](const ContrastTerms& a, const ContrastTerms& b) { return a.name == b.name; };
+    if (!std::equal(inner[0].begin(), inner[0].end(), inner.back().begin(), inner.back().end(), same)) {
+      throw Error("interaction contrasts need every combination of levels, but " + names[0] + " and " +
+                  names.back() + " have different ones");
+    }
+  }
+  std::vector<ContrastTerms> result;
+  for (const ContrastTerms& outer : contrasts_among(names, options)) {
+    for (std::size_t i = 0; i < inner[0].size(); ++i) {
+      ContrastTerms& both = result.emplace_back();
+      both.name = outer.name + (across.size() > 1 ? " : " : "") + inner[0][i].name;
+      for (const auto& [group, weight] : outer.terms) {
+        for (const auto& [row, inner_weight] : inner[group][i].terms)
+          both.terms.emplace_back(row, weight * inner_weight);
+      }
+      require_few_contrasts(std::ssize(result));
+    }
+  }
+  return result;
+}
+
+inline void check_contrast_options(const Estimates& estimates, const ContrastOptions& options) {
+  if (!options.weights.empty() &&
+      (options.method || !options.reference.empty() || options.reverse || options.interaction)) {
+    throw Error("custom weights say all: give no method, reference, reverse or interaction with them");
+  }
+  if (!options.reference.empty() &&
+      options.method.value_or(ContrastMethod::reference) != ContrastMethod::reference) {
+    throw Error("the reference " + in_quotes(options.reference) +
+                " applies only to the method \"reference\"");
+  }
+  if (options.interaction && !options.reference.empty()) {
+    throw Error(
+        "interaction contrasts take each factor's first level as its reference; order the levels with `at`");
+  }
+  if (options.ratio && estimates.scale == OutcomeScale::other_link) {
+    throw Error("a ratio of " + estimates.outcome + " means nothing; estimate the mean, and compare that");
+  }
+  if (options.ratio && estimates.scale == OutcomeScale::natural &&
+      !(estimates.values.values().minCoeff() > 0)) {
+    throw Error("a ratio needs positive values, but " + estimates.outcome + " is not positive in every draw");
+  }
+}
+
+inline Estimates contrast_heading(const Estimates& estimates, const ContrastOptions& options) {
+  const std::string kind = !options.ratio                              ? "Contrasts of "
+                           : estimates.scale == OutcomeScale::log_odds ? "Odds ratios from "
+                           : estimates.scale == OutcomeScale::log      ? "Ratios, back-transformed from "
+                                                                       : "Ratios of ";
+  Estimates result{.key = "contrasts",
+                   .title = kind + estimates.outcome,
+                   .outcome = (options.ratio ? "ratios of " : "contrasts of ") + estimates.outcome,
+                   .scale = options.ratio ? OutcomeScale::natural : estimates.scale,
+                   .are_changes = !options.ratio,
+                   .factors = {"contrast"},
+                   .level = estimates.level,
+                   .hdi = estimates.hdi,
+                   .notes = estimates.notes};
+  result.factors.insert(result.factors.end(), options.by.begin(), options.by.end());
+  return result;
+}
+
+// Adds the draws to a result that has a row for each contrast.
+inline Estimates evaluated_contrasts(Estimates result, const Estimates& estimates,
+                                     std::span<const ContrastTerms> contrasts, bool ratio) {
+  const Matrix& draws = estimates.values.values();
+  require_room_for(draws.rows(), std::ssize(contrasts));
+  const bool through_logs = ratio && estimates.scale == OutcomeScale::natural;
+  const Matrix logs = through_logs ? Matrix(draws.array().log()) : Matrix();
+  const bool by_design = estimates.aliased_design && !through_logs;
+  Matrix values = Matrix::Zero(draws.rows(), std::ssize(contrasts));
+  Matrix weights = Matrix::Zero(estimates.coefficient_weights.rows(), values.cols());
+  for (Index c = 0; c < values.cols(); ++c) {
+    bool& rests = result.rows[c].rests_on_prior;
+    for (const auto& [row, weight] : contrasts[c].terms) {
+      values.col(c) += weight * (through_logs ? logs : draws).col(row);
+      if (by_design) weights.col(c) += weight * estimates.coefficient_weights.col(row);
+      rests = rests || estimates.rows[row].rests_on_prior;
+    }
+    if (by_design) rests = !estimates.aliased_design->is_estimable(weights.col(c));
+  }
+  if (ratio) values = values.array().exp();
+  if (by_design && !ratio) {
+    result.aliased_design = estimates.aliased_design;
+    result.coefficient_weights = std::move(weights);
+  }
+  return summarised(std::move(result), std::move(values), estimates.values.chains(),
+                    estimates.values.warnings());
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE ContrastMethod contrast_method_from(std::string_view name) {
+  const std::array<std::string, 3> names{"pairwise", "reference", "consecutive"};
+  return static_cast<ContrastMethod>(detail::position_of(name, names, "contrast method"));
+}
+
+LINDLEY_INLINE Estimates contrast(const Estimates& estimates, const ContrastOptions& options) {
+  detail::check_contrast_options(estimates, options);
+  std::vector<Index> by, all_rows;
+  for (const std::string& name : options.by)
+    by.push_back(detail::position_of(name, estimates.factors, "factor"));
+  std::vector<std::vector<Index>> across;
+  for (Index f = 0; f < std::ssize(estimates.factors); ++f) {
+    if (std::find(by.begin(), by.end(), f) != by.end()) continue;
+    if (across.empty() || options.interaction) across.emplace_back();
+    across.back().push_back(f);
+  }
+  if (across.size() < (options.interaction ? 2U : 1U)) {
+    throw Error(options.interaction ? "interaction contrasts need two factors besides those in `by`"
+                                    : "no factor is left to compare across");
+  }
+  for (Index row = 0; row < std::ssize(estimates.rows); ++row) all_rows.push_back(row);
+
+  Estimates result = detail::contrast_heading(estimates, options);
+  std::vector<detail::ContrastTerms> contrasts;
+  for (const detail::EstimateGroup& group : detail::estimate_groups(estimates, all_rows, by)) {
+    const std::string within = by.empty() ? "" : " | " + detail::group_name(estimates, by, group);
+    for (detail::ContrastTerms& one : detail::nested_contrasts(estimates, group.rows, across, options)) {
+      Estimate& row = result.rows.emplace_back(Estimate{one.name + within, {one.name}});
+      row.labels.insert(row.labels.end(), group.labels.begin(), group.labels.end());
+      contrasts.push_back(std::move(one));
+    }
+    detail::require_few_contrasts(std::ssize(contrasts));
+  }
+  if (contrasts.empty()) throw Error("a contrast needs at least two estimates to compare");
+  return detail::evaluated_contrasts(std::move(result), estimates, contrasts, options.ratio);
+}
+
+LINDLEY_INLINE Estimates pairs(const Estimates& estimates, ContrastOptions options) {
+  if (options.method.value_or(ContrastMethod::pairwise) != ContrastMethod::pairwise) {
+    throw Error("pairs are always pairwise; call `contrast` for another method");
+  }
+  options.method = ContrastMethod::pairwise;
+  return contrast(estimates, options);
+}
+
+}  // namespace lindley

@@ -1,0 +1,73 @@
+// Labelled quantities with their draws and summaries: means, contrasts, slopes, effects and statistics.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lindley/core/sheet.hpp"
+#include "lindley/draws/draws.hpp"
+#include "lindley/draws/statistics.hpp"
+#include "lindley/formula/design.hpp"
+#include "lindley/predict/outcome.hpp"
+
+namespace lindley {
+
+struct Estimate {
+  std::string name{};                 // "A - B"
+  std::vector<std::string> labels{};  // one for each factor
+  double estimate = not_a_number;     // the median
+  double sd = not_a_number;
+  Interval interval{};
+  double probability_of_direction = not_a_number;
+  bool rests_on_prior = false;  // the data cannot inform it, as with an empty cell
+};
+
+struct Estimates {
+  std::string key{};
+  std::string title{};
+  std::string outcome{};  // "the expected rt"
+  OutcomeScale scale = OutcomeScale::natural;
+  bool are_changes = false;  // so zero is no effect, and their direction is shown
+  std::vector<std::string> factors{};
+  double level = 0.95;
+  bool hdi = true;
+  std::vector<std::string> notes{};
+  std::vector<Estimate> rows{};
+  Draws values{};  // a column for each row
+
+  // Where columns are aliased and the outcome is linear: a contrast may be estimable though its terms are
+  // not.
+  std::optional<Design> aliased_design{};
+  Matrix coefficient_weights{};  // a column for each row
+
+  // So that `rope`, `hypothesis` and `decide` take these as they take a fit.
+  [[nodiscard]] const Draws& draws() const { return values; }
+  [[nodiscard]] Quantity operator[](std::string_view name) const { return values[name]; }
+  [[nodiscard]] const Estimate& row(std::string_view name) const { return rows[values.position(name)]; }
+};
+
+LINDLEY_INLINE Sheet tabulate(const Estimates& estimates);
+
+namespace detail {
+
+// "A", "A x", "(no cue) age=30".
+LINDLEY_INLINE std::string cell_name(std::span<const std::string> factors,
+                                     std::span<const std::string> labels);
+
+// Completes rows that have only their labels, and perhaps their names.
+LINDLEY_INLINE Estimates summarised(Estimates estimates, Matrix values, int chains,
+                                    std::vector<std::string> warnings);
+
+inline constexpr std::string_view resting_on_prior_warning =
+    "Some rows rest on the prior: the data cannot inform them, because a cell is empty or columns are "
+    "aliased.";
+
+}  // namespace detail
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/predict/estimates.ipp"
+#endif

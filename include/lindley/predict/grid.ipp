@@ -1,0 +1,194 @@
+#pragma once
+
+#include "lindley/predict/grid.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/draws/statistics.hpp"
+#include "lindley/predict/row_classes.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline constexpr Index most_grid_rows = 2'000'000;
+
+LINDLEY_INLINE std::vector<std::string> labels_at(const Table& table, std::span<const std::string> names,
+                                                  Index row) {
+  std::vector<std::string> labels;
+  for (const std::string& name : names) labels.push_back(table[name].text(row));
+  return labels;
+}
+
+LINDLEY_INLINE TableCells cells_by(const Table& table, std::span<const std::string> names) {
+  RowClasses classes(table.rows());
+  std::vector<std::vector<int>> codes;
+  for (const std::string& name : names) {
+    const std::vector<int>& column = codes.emplace_back(table[name].factor().codes);
+    const auto gap = std::find(column.begin(), column.end(), Factor::missing);
+    if (gap != column.end()) throw Error(table[name].place(gap - column.begin()) + ": the value is missing");
+    classes.split(column);
+  }
+  const ClassMembers members(classes.of_row(), classes.count());
+  TableCells cells{.of_row = classes.of_row()};
+  for (Index c = 0; c < members.size(); ++c) cells.first_rows.push_back(members[c].front());
+  for (const std::vector<int>& column : codes) {
+    std::stable_sort(cells.first_rows.begin(), cells.first_rows.end(),
+                     [&](Index a, Index b) { return column[a] < column[b]; });
+  }
+  for (const Index first : cells.first_rows) {
+    const std::span<const Index> rows = members[classes.of_row()[first]];
+    for (const Index row : rows) cells.of_row[row] = std::ssize(cells.sizes);
+    cells.sizes.push_back(static_cast<double>(rows.size()));
+    cells.labels.push_back(labels_at(table, names, first));
+  }
+  return cells;
+}
+
+LINDLEY_INLINE bool is_among(const std::string& name, std::span<const std::string> names) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+LINDLEY_INLINE void require_distinct_names(std::span<const std::string> names) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (is_among(names[i], names.first(i))) throw Error(in_quotes(names[i]) + " is named twice");
+  }
+}
+
+LINDLEY_INLINE std::vector<std::string> column_names(std::span<const Column> columns) {
+  std::vector<std::string> names;
+  for (const Column& column : columns) names.push_back(column.name());
+  require_distinct_names(names);
+  return names;
+}
+
+LINDLEY_INLINE const DataVariable& variable_named(const Design& design, const std::string& name) {
+  std::vector<std::string> names;
+  for (const DataVariable& variable : design.variables()) names.push_back(variable.name);
+  return design.variables()[position_of(name, names, "predictor")];
+}
+
+// Levels are taken from the data's own column, so that they keep its type and spelling.
+inline Column given_grid_values(const Design& design, const DataVariable& variable, const Column& given) {
+  if (given.size() == 0) throw Error("no values are given for " + in_quotes(given.name()));
+  std::vector<std::string> labels;
+  for (Index i = 0; i < given.size(); ++i) {
+    if (given.is_missing(i)) throw Error("a value given for " + in_quotes(given.name()) + " is missing");
+    labels.push_back(given.text(i));
+  }
+  if (cells_by(Table{given}, {&given.name(), 1}).sizes.size() != labels.size()) {
+    throw Error("a value is given twice for " + in_quotes(given.name()));
+  }
+  if (variable.role == DataVariable::Role::grouping) return given;
+  if (variable.role != DataVariable::Role::factor) {
+    const std::span<const double> numbers = given.numbers();
+    return {given.name(), std::vector<double>(numbers.begin(), numbers.end())};
+  }
+  const TableCells levels = cells_by(design.data(), {&variable.name, 1});
+  std::vector<Index> rows;
+  for (const std::string& label : labels) {
+    rows.push_back(levels.first_rows[position_of(label, variable.levels, variable.name + " level")]);
+  }
+  return design.data()[variable.name].take(rows);
+}
+
+// The first rows of its distinct values, in their order; none if there are more than `most`.
+inline std::vector<Index> rows_of_few_values(std::span<const double> numbers, std::size_t most) {
+  std::vector<Index> rows;
+  for (Index row = 0; row < std::ssize(numbers); ++row) {
+    if (std::any_of(rows.begin(), rows.end(), [&](Index seen) { return numbers[seen] == numbers[row]; }))
+      continue;
+    if (rows.size() == most) return {};
+    rows.push_back(row);
+  }
+  std::sort(rows.begin(), rows.end(), [&](Index a, Index b) { return numbers[a] < numbers[b]; });
+  return rows;
+}
+
+LINDLEY_INLINE Column grid_values(const Design& design, const std::string& name, std::span<const Column> at,
+                                  bool compared) {
+  const DataVariable& variable = variable_named(design, name);
+  for (const Column& given : at) {
+    if (given.name() == name) return given_grid_values(design, variable, given);
+  }
+  const Column& column = design.data()[name];
+  if (!variable.levels.empty()) return column.take(cells_by(design.data(), {&name, 1}).first_rows);
+  const std::span<const double> numbers = column.numbers();
+  if (const auto rows = rows_of_few_values(numbers, compared ? 10 : 2); !rows.empty())
+    return column.take(rows);
+  const double centre = mean(numbers), spread = sd(numbers);
+  if (!compared) return {name, {centre}};
+  // Rounded to three digits of the SD, so that the labels are short and yet exact.
+  const double unit = std::pow(10.0, std::floor(std::log10(spread)) - 2);
+  const auto rounded = [&](double x) {
+    return parse_number(rounded_text(std::round(x / unit) * unit, 12)).value_or(x);
+  };
+  return {name, {rounded(centre - spread), rounded(centre), rounded(centre + spread)}};
+}
+
+LINDLEY_INLINE void require_grid_size(double rows) {
+  if (rows <= most_grid_rows) return;
+  throw Error("the grid would have over " + counted(most_grid_rows, "row") +
+              "; fix some variables at single values, or average over the sample instead");
+}
+
+LINDLEY_INLINE Table crossed(std::span<const Column> columns) {
+  if (columns.empty()) return Table{Column(".row", {1})};
+  double size = 1;
+  for (const Column& column : columns) size *= static_cast<double>(column.size());
+  require_grid_size(size);
+  std::vector<Index> rows(static_cast<std::size_t>(size));
+  std::vector<Column> expanded;
+  Index stride = 1;
+  for (const Column& column : columns) {
+    for (Index row = 0; row < std::ssize(rows); ++row) rows[row] = row / stride % column.size();
+    expanded.push_back(column.take(rows));
+    stride *= column.size();
+  }
+  return expanded;
+}
+
+LINDLEY_INLINE Targets grid_targets(const Design& design, Targets targets,
+                                    std::span<const std::string> names) {
+  std::vector<std::string> ids_used, ids_unused;
+  const std::vector<For> stated = resolve_targets(design, targets, For::these);
+  for (Index g = 0; g < std::ssize(stated); ++g) {
+    const std::vector<std::string> columns = grouping_columns(design, g);
+    const auto is_given = [&](const std::string& column) { return is_among(column, names); };
+    const auto is_id = [&](const std::string& column) {
+      return variable_named(design, column).role == DataVariable::Role::grouping;
+    };
+    if (std::all_of(columns.begin(), columns.end(), is_given) &&
+        std::any_of(columns.begin(), columns.end(), is_id)) {
+      targets.by_grouping.emplace(design.groupings()[g].name, stated[g]);
+      auto& ids = stated[g] == For::these || stated[g] == For::new_level ? ids_used : ids_unused;
+      std::copy_if(columns.begin(), columns.end(), std::back_inserter(ids), is_id);
+    }
+  }
+  for (const std::string& id : ids_unused) {
+    if (!is_among(id, ids_used))
+      throw Error(in_quotes(id) + " makes no difference to this target; use \"these\"");
+  }
+  targets.all = targets.all.value_or(For::typical);
+  return targets;
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Table prediction_grid(const AnyModel& model, const std::vector<Column>& at) {
+  const Design& design = model.design();
+  std::vector<std::string> names = detail::column_names(at);
+  for (const DataVariable& variable : design.variables()) {
+    const bool predicts =
+        variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::numeric;
+    if (predicts && !detail::is_among(variable.name, names)) names.push_back(variable.name);
+  }
+  std::vector<Column> columns;
+  for (const std::string& name : names) columns.push_back(detail::grid_values(design, name, at, false));
+  return detail::crossed(columns);
+}
+
+}  // namespace lindley

@@ -1,0 +1,44 @@
+// Estimated marginal means and slopes: averages over a grid of the predictors, as in emmeans.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lindley/predict/contrasts.hpp"
+#include "lindley/predict/grid.hpp"
+#include "lindley/predict/model_draws.hpp"
+
+namespace lindley {
+
+// Of the combinations of the factors that are averaged over.
+enum class Weighting { equal, proportional };
+
+LINDLEY_INLINE Weighting weighting_from(std::string_view name);
+
+struct MeansOptions {
+  std::optional<Outcome> outcome{};  // by default the linear predictor; of a psychometric family, the mean
+  Targets target{};                  // by default typical, unless the means are by participant
+  std::vector<Column> at{};          // the values of covariates, or the levels of factors to keep
+  Weighting weights = Weighting::equal;
+  double level = 0.95;
+  bool hdi = true;
+  std::uint64_t seed = 1;  // for a new participant
+  int threads = 0;
+};
+
+// One for each combination of the variables, the first varying fastest.
+LINDLEY_INLINE Estimates marginal_means(const ModelDraws& source, const VariableNames& by,
+                                        const MeansOptions& options = {});
+
+// The derivatives of those means in a covariate.
+LINDLEY_INLINE Estimates marginal_slopes(const ModelDraws& source, const std::string& covariate,
+                                         const VariableNames& by = {}, const MeansOptions& options = {});
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/predict/marginal_means.ipp"
+#endif

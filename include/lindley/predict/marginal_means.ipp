@@ -1,0 +1,225 @@
+#pragma once
+
+#include "lindley/predict/marginal_means.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/predict/averaging.hpp"
+
+namespace lindley {
+namespace detail {
+
+// The variables that can change an outcome. Terms don't name an offset's, so with one, all of them may.
+inline std::vector<std::string> variables_behind(const Design& design, const OutcomeFunction& outcome) {
+  std::vector<std::string> names;
+  const auto add = [&](const Expression& expression) {
+    for (std::string& name : names_in(expression)) names.push_back(std::move(name));
+  };
+  const auto add_terms = [&](const std::vector<DesignColumn>& columns) {
+    for (const DesignColumn& column : columns) {
+      if (outcome.uses[column.predictor]) add(parse_expression(column.term));
+    }
+  };
+  add_terms(design.coefficients());
+  for (const Grouping& grouping : design.groupings()) add_terms(grouping.effects);
+  if (design.curve() && outcome.uses_row) add(*design.curve());
+  bool has_offset = false;
+  for (std::size_t p = 0; p < design.predictors().size(); ++p) {
+    has_offset = has_offset || (outcome.uses[p] && design.rows().offsets[p].size() > 0);
+  }
+  std::vector<std::string> behind;
+  for (const DataVariable& variable : design.variables()) {
+    const auto is_it = [&](const std::string& name) { return lower_case(name) == lower_case(variable.name); };
+    if (has_offset || std::any_of(names.begin(), names.end(), is_it)) behind.push_back(variable.name);
+  }
+  return behind;
+}
+
+// The grid behind some marginal means.
+class ReferenceGrid {
+ public:
+  ReferenceGrid(const ModelDraws& source, std::vector<std::string> by, const MeansOptions& options)
+      : design_(source.design()), by_(std::move(by)), options_(options) {
+    require_distinct_names(by_);
+    names_ = by_;
+    for (const std::string& name : column_names(options.at)) {
+      if (!is_among(name, by_)) names_.push_back(name);
+    }
+    const bool has_stimulus = source.model().likelihood().has_stimulus();
+    row_options_ = {.outcome = options.outcome.value_or(has_stimulus ? Outcome::mean() : Outcome::link()),
+                    .target = grid_targets(design_, options.target, names_),
+                    .seed = options.seed,
+                    .threads = options.threads};
+    choose_values(variables_behind(design_, outcome_function(source.model(), row_options_.outcome)));
+  }
+
+  [[nodiscard]] const RowOptions& row_options() const { return row_options_; }
+
+  [[nodiscard]] Estimates heading(std::string key, std::string title) const {
+    Estimates result{.key = std::move(key),
+                     .title = std::move(title),
+                     .factors = by_,
+                     .level = options_.level,
+                     .hdi = options_.hdi};
+    if (!averaged_.empty()) {
+      const std::string how = options_.weights == Weighting::equal ? "equal" : "proportional";
+      result.notes.push_back("Averaged over " + joined(averaged_, ", ") + ", with " + how + " weights.");
+    }
+    if (!fixed_.empty()) result.notes.push_back("At " + joined(fixed_, ", ") + ".");
+    return result;
+  }
+
+  [[nodiscard]] WeightedRows rows() const {
+    WeightedRows grid{.table = crossed(columns_)};
+    Index cells = 1;
+    for (std::size_t i = 0; i < by_.size(); ++i) cells *= columns_[i].size();
+    for (Index cell = 0; cell < cells; ++cell) grid.labels.push_back(labels_at(grid.table, by_, cell));
+    for (Index row = 0; row < grid.table.rows(); ++row) grid.cell_of_row.push_back(row % cells);
+    grid.weights = weights_of(grid.table);
+    return normalised(with_fitted_ids(grid));
+  }
+
+ private:
+  void choose_values(const std::vector<std::string>& relevant) {
+    for (const std::string& name : names_) {
+      if (variable_named(design_, name).role == DataVariable::Role::trials) {
+        throw Error("marginal means are per trial, so " + in_quotes(name) + " cannot be set");
+      }
+    }
+    const std::size_t stated = names_.size();
+    for (const DataVariable& variable : design_.variables()) {
+      const bool predicts =
+          variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::numeric;
+      if (predicts && !is_among(variable.name, names_)) names_.push_back(variable.name);
+    }
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      const std::string& name = names_[i];
+      if (i >= stated && !is_among(name, relevant) && !is_among(name, id_columns())) {
+        columns_.push_back(design_.data()[name].take(std::array<Index, 1>{0}));
+        continue;
+      }
+      const Column& values = columns_.emplace_back(grid_values(design_, name, options_.at, i < by_.size()));
+      if (i < by_.size()) continue;
+      if (values.size() == 1) {
+        fixed_.push_back(name + " = " +
+                         (values.is_numeric() ? rounded_text(values.numbers()[0], 6) : values.text(0)));
+        continue;
+      }
+      averaged_.push_back(name);
+      if (i >= stated || !variable_named(design_, name).levels.empty()) counted_.push_back(name);
+    }
+  }
+
+  // Those of the groupings whose fitted levels are the target.
+  [[nodiscard]] std::vector<std::string> id_columns() const {
+    const std::vector<For> targets = resolve_targets(design_, row_options_.target, For::typical);
+    std::vector<std::string> ids;
+    for (Index g = 0; g < std::ssize(targets); ++g) {
+      for (const std::string& column : grouping_columns(design_, g)) {
+        if (targets[g] == For::these && !is_among(column, ids)) ids.push_back(column);
+      }
+    }
+    return ids;
+  }
+
+  [[nodiscard]] std::vector<double> weights_of(const Table& grid) const {
+    std::vector<double> weights(static_cast<std::size_t>(grid.rows()), 1);
+    if (options_.weights == Weighting::equal) return weights;
+    const TableCells observed = cells_by(design_.data(), counted_);
+    std::map<std::vector<std::string>, double> counts;
+    for (std::size_t c = 0; c < observed.sizes.size(); ++c) counts[observed.labels[c]] = observed.sizes[c];
+    for (Index row = 0; row < grid.rows(); ++row) weights[row] = counts[labels_at(grid, counted_, row)];
+    return weights;
+  }
+
+  // Repeats each row of any weight for the fitted combinations of ids that agree with it.
+  [[nodiscard]] WeightedRows with_fitted_ids(const WeightedRows& grid) const {
+    const std::vector<std::string> ids = id_columns();
+    std::vector<std::string> shared = ids;
+    std::erase_if(shared, [&](const std::string& id) { return !is_among(id, names_); });
+    for (const Column& given : options_.at) {
+      for (Index i = 0; i < given.size() && is_among(given.name(), shared); ++i) {
+        position_of(given.text(i), variable_named(design_, given.name()).levels, given.name() + " level");
+      }
+    }
+    std::map<std::vector<std::string>, std::vector<Index>> combinations;
+    for (const Index row : cells_by(design_.data(), ids).first_rows) {
+      combinations[labels_at(design_.data(), shared, row)].push_back(row);
+    }
+    WeightedRows result{.labels = grid.labels};
+    std::vector<Index> grid_rows, data_rows;
+    for (Index row = 0; row < grid.table.rows(); ++row) {
+      if (grid.weights[row] == 0) continue;
+      const std::vector<Index>& matching = combinations[labels_at(grid.table, shared, row)];
+      data_rows.insert(data_rows.end(), matching.begin(), matching.end());
+      require_grid_size(static_cast<double>(data_rows.size()));
+      grid_rows.resize(data_rows.size(), row);
+      result.cell_of_row.resize(data_rows.size(), grid.cell_of_row[row]);
+      result.weights.resize(data_rows.size(), grid.weights[row] / static_cast<double>(std::max<std::size_t>(
+                                                                      matching.size(), 1)));
+    }
+    if (data_rows.empty()) throw Error("no fitted row has any of these combinations of levels");
+    result.table = grid.table.take(grid_rows);
+    for (const std::string& id : ids) result.table = result.table.with(design_.data()[id].take(data_rows));
+    return result;
+  }
+
+  // Drops the cells that have no rows, such as an id in a lab that is not its own.
+  static WeightedRows normalised(WeightedRows grid) {
+    std::vector<double> totals(grid.labels.size());
+    for (std::size_t row = 0; row < grid.weights.size(); ++row)
+      totals[grid.cell_of_row[row]] += grid.weights[row];
+    std::vector<std::vector<std::string>> kept;
+    std::vector<Index> positions;
+    for (std::size_t cell = 0; cell < totals.size(); ++cell) {
+      positions.push_back(std::ssize(kept));
+      if (totals[cell] > 0) kept.push_back(std::move(grid.labels[cell]));
+    }
+    for (std::size_t row = 0; row < grid.weights.size(); ++row) {
+      grid.weights[row] /= totals[grid.cell_of_row[row]];
+      grid.cell_of_row[row] = positions[grid.cell_of_row[row]];
+    }
+    grid.labels = std::move(kept);
+    return grid;
+  }
+
+  Design design_;
+  std::vector<std::string> by_;
+  MeansOptions options_;
+  RowOptions row_options_;
+  std::vector<std::string> names_;  // of the columns, `by_` first
+  std::vector<Column> columns_;
+  std::vector<std::string> averaged_;
+  std::vector<std::string> counted_;  // those of them that have frequencies in the data
+  std::vector<std::string> fixed_;    // "age = 30"
+};
+
+}  // namespace detail
+
+LINDLEY_INLINE Weighting weighting_from(std::string_view name) {
+  const std::array<std::string, 2> names{"equal", "proportional"};
+  return static_cast<Weighting>(detail::position_of(name, names, "weighting"));
+}
+
+LINDLEY_INLINE Estimates marginal_means(const ModelDraws& source, const VariableNames& by,
+                                        const MeansOptions& options) {
+  const detail::ReferenceGrid grid(source, by.names, options);
+  detail::Averages averages(source, grid.row_options(), grid.heading("marginal_means", "Marginal means"));
+  averages.add(grid.rows());
+  return averages.finish();
+}
+
+LINDLEY_INLINE Estimates marginal_slopes(const ModelDraws& source, const std::string& covariate,
+                                         const VariableNames& by, const MeansOptions& options) {
+  const detail::ReferenceGrid grid(source, by.names, options);
+  detail::Averages averages(source, grid.row_options(), grid.heading("marginal_slopes", "Marginal slopes"));
+  averages.add(detail::differentiated(source.design(), grid.rows(), covariate));
+  return averages.finish(covariate);
+}
+
+}  // namespace lindley

@@ -1,0 +1,137 @@
+#pragma once
+
+#include "lindley/predict/predictions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/draws/summary.hpp"
+#include "lindley/predict/estimates.hpp"
+#include "lindley/predict/row_engine.hpp"
+#include "lindley/predict/selection.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline RowOptions row_options_for(const ModelDraws& source, const PredictOptions& options) {
+  require_interval_level(options.level);
+  RowOptions result{options.outcome,   options.target, options.rows,   options.allow_new_levels,
+                    options.per_trial, options.seed,   options.threads};
+  if (options.grid.empty()) return result;
+  if (options.rows) throw Error("give rows or a grid to predict, not both");
+  result.rows = prediction_grid(source.model(), options.grid);
+  result.target = grid_targets(source.design(), options.target, column_names(options.grid));
+  return result;
+}
+
+inline PredictedRows predicted_rows(const RowEngine& engine, const RowOptions& options, double level) {
+  const Design& design = engine.inputs().source().design();
+  PredictedRows result{engine.outcome().description,
+                       options.rows.value_or(design.data()),
+                       level,
+                       engine.inputs().resting_on_prior(),
+                       engine.notes(),
+                       engine.warnings()};
+  std::vector<bool>& resting = result.rests_on_prior;
+  if (std::find(resting.begin(), resting.end(), true) == resting.end()) resting.clear();
+  if (!resting.empty()) result.warnings.emplace_back(resting_on_prior_warning);
+  return result;
+}
+
+inline Predictions blank_predictions(const PredictedRows& rows) {
+  const Vector blank(rows.rows.rows());
+  return {rows, blank, blank, blank, blank, blank};
+}
+
+inline void record_prediction(Predictions& predictions, Index row, const QuickSummary& summary) {
+  predictions.mean[row] = summary.mean;
+  predictions.sd[row] = summary.sd;
+  predictions.median[row] = summary.median;
+  predictions.lower[row] = summary.equal_tailed.lower;
+  predictions.upper[row] = summary.equal_tailed.upper;
+}
+
+// Whole numbers are often ids, which must not be rounded; nor may 007 become 7.
+inline SheetCell data_cell(const Column& column, Index row) {
+  if (column.is_missing(row)) return {};
+  if (!column.is_numeric() || !column.cells().labels.levels.empty()) return column.text(row);
+  const double value = column.cells().numbers[row];
+  if (value == std::floor(value) && std::abs(value) < 1e15) return static_cast<Index>(value);
+  return value;
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Predictions predict(const ModelDraws& source, const PredictOptions& options) {
+  const RowOptions row_options = detail::row_options_for(source, options);
+  const RowEngine engine(source, row_options);
+  Predictions result = detail::blank_predictions(detail::predicted_rows(engine, row_options, options.level));
+  std::vector<detail::QuantileSelector> selectors(engine.threads());
+  engine.for_each_row([&](std::span<const Index> rows, const Vector& draws, int member) {
+    const detail::QuickSummary summary = selectors[member].summarise(draws, options.level);
+    for (const Index row : rows) detail::record_prediction(result, row, summary);
+  });
+  for (Index row = 0; row < engine.rows(); ++row) {
+    if (std::isfinite(result.mean[row])) continue;
+    result.warnings.push_back("Some draws of " + result.outcome + " are infinite or undefined, first at " +
+                              result.rows.place(row) + ".");
+    break;
+  }
+  return result;
+}
+
+LINDLEY_INLINE PredictedDraws predict_draws(const ModelDraws& source, const PredictOptions& options) {
+  const RowOptions row_options = detail::row_options_for(source, options);
+  const RowEngine engine(source, row_options);
+  PredictedDraws result{detail::predicted_rows(engine, row_options, options.level)};
+  Matrix values = engine.matrix();
+  std::vector<std::string> names;
+  for (Index row = 1; row <= engine.rows(); ++row) names.push_back("row[" + std::to_string(row) + "]");
+  result.values =
+      Draws(std::move(names), std::move(values), source.draws().chains()).with_warnings(result.warnings);
+  return result;
+}
+
+LINDLEY_INLINE Sheet tabulate(const Predictions& predictions) {
+  Sheet sheet{.key = "predictions",
+              .title = "Predictions of " + predictions.outcome,
+              .columns = {{"estimate", "Estimate", Style::estimate},
+                          {"sd", "Est.Error", Style::estimate},
+                          {"median", "Median", Style::estimate},
+                          detail::lower_column(predictions.level, "CI"),
+                          detail::upper_column(predictions.level, "CI")},
+              .notes = predictions.notes,
+              .warnings = predictions.warnings};
+  if (!predictions.rests_on_prior.empty()) sheet.columns.push_back({"rests_on_prior", "Rests on prior"});
+  std::vector<SheetColumn> data;
+  for (const std::string& name : predictions.rows.names()) {
+    const auto clashes = [&](const SheetColumn& column) { return column.key == name; };
+    data.push_back(
+        {std::any_of(sheet.columns.begin(), sheet.columns.end(), clashes) ? "data." + name : name, name});
+  }
+  sheet.columns.insert(sheet.columns.begin(), data.begin(), data.end());
+  sheet.rows.resize(static_cast<std::size_t>(predictions.rows.rows()));
+  for (Index row = 0; row < predictions.rows.rows(); ++row) {
+    std::vector<SheetCell>& cells = sheet.rows[row];
+    cells.reserve(sheet.columns.size());
+    for (const Column& column : predictions.rows.columns()) cells.push_back(detail::data_cell(column, row));
+    cells.insert(cells.end(), {predictions.mean[row], predictions.sd[row], predictions.median[row],
+                               predictions.lower[row], predictions.upper[row]});
+    if (!predictions.rests_on_prior.empty()) cells.emplace_back(bool{predictions.rests_on_prior[row]});
+  }
+  return sheet;
+}
+
+LINDLEY_INLINE Sheet tabulate(const PredictedDraws& predictions) {
+  Predictions summary = detail::blank_predictions(predictions);
+  detail::QuantileSelector selector;
+  for (Index row = 0; row < predictions.rows.rows(); ++row) {
+    detail::record_prediction(summary, row,
+                              selector.summarise(predictions.values.values().col(row), summary.level));
+  }
+  return tabulate(summary);
+}
+
+}  // namespace lindley

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "lindley/predict/psychometric_summary.hpp"
+
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/predict/average_effects.hpp"
+#include "lindley/predict/marginal_means.hpp"
+#include "lindley/predict/psychometric_form.hpp"
+
+namespace lindley {
+namespace detail {
+
+inline std::vector<Outcome> psychometric_outcomes(const PsychometricForm& form,
+                                                  std::span<const double> proportions) {
+  std::vector outcomes{Outcome::parameter("threshold"), Outcome::parameter("sigma")};
+  if (form.has_lapse) outcomes.push_back(Outcome::parameter("lapse"));
+  if (form.has_guess) outcomes.push_back(Outcome::parameter("guess"));
+  for (const double proportion : proportions) outcomes.push_back(Outcome::level(proportion));
+  return outcomes;
+}
+
+inline Estimates psychometric_participants(const ModelDraws& source, const Outcome& outcome,
+                                           const std::vector<std::string>& factors,
+                                           const PsychometricOptions& options) {
+  const Index g = grouping_position(source.design(), options.grouping);
+  std::vector<std::string> by = factors;
+  for (const std::string& column : grouping_columns(source.design(), g)) {
+    if (!is_among(column, by)) by.push_back(column);
+  }
+  return average_predictions(source, {},
+                             {.outcome = outcome,
+                              .target = {For::typical, {{source.design().groupings()[g].name, For::these}}},
+                              .by = by,
+                              .level = options.level,
+                              .hdi = options.hdi,
+                              .threads = options.threads});
+}
+
+// Adds a feature's rows to the sheet of all features.
+inline void append_feature_rows(Sheet& sheet, const std::string& feature, const Estimates& estimates) {
+  Sheet part = tabulate(estimates);
+  if (part.columns.size() >= sheet.columns.size()) {
+    sheet.columns = std::move(part.columns);
+    sheet.columns.insert(sheet.columns.begin(), {"quantity", "Quantity"});
+  }
+  for (std::vector<SheetCell>& row : part.rows) {
+    row.insert(row.begin(), feature);
+    sheet.rows.push_back(std::move(row));
+  }
+  for (std::vector<SheetCell>& row : sheet.rows) row.resize(sheet.columns.size(), false);
+  merge_warnings(sheet.notes, part.notes);
+  merge_warnings(sheet.warnings, part.warnings);
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE bool is_psychometric(const AnyModel& model) {
+  return detail::psychometric_form(model).has_value();
+}
+
+LINDLEY_INLINE const PsychometricSummary::Feature& PsychometricSummary::operator[](
+    std::string_view name) const {
+  std::vector<std::string> names;
+  for (const Feature& feature : features) names.push_back(feature.name);
+  return features[detail::position_of(name, names, "quantity")];
+}
+
+LINDLEY_INLINE PsychometricSummary psychometric_summary(const ModelDraws& source,
+                                                        const PsychometricOptions& options) {
+  const detail::PsychometricForm form = detail::required_psychometric_form(source.model());
+  if (!options.participants && !options.grouping.empty()) {
+    throw Error("the grouping " + detail::in_quotes(options.grouping) +
+                " applies only with the participants");
+  }
+  std::vector<std::string> by = options.by.value_or(std::vector<std::string>{});
+  for (const DataVariable& variable : source.design().variables()) {
+    if (!options.by && variable.role == DataVariable::Role::factor) by.push_back(variable.name);
+  }
+  // Covariates are compared at chosen values for the population, but participants have their own.
+  std::vector<std::string> factors = by;
+  std::erase_if(factors, [&](const std::string& name) {
+    return detail::variable_named(source.design(), name).levels.empty();
+  });
+  const bool has_participants = !source.design().groupings().empty() || !options.grouping.empty();
+
+  PsychometricSummary summary;
+  for (const Outcome& outcome : detail::psychometric_outcomes(form, options.proportions)) {
+    PsychometricSummary::Feature& feature = summary.features.emplace_back();
+    feature.population = marginal_means(source, by,
+                                        {.outcome = outcome,
+                                         .target = options.target,
+                                         .at = options.at,
+                                         .level = options.level,
+                                         .hdi = options.hdi,
+                                         .threads = options.threads});
+    feature.name = feature.population.outcome;
+    if (options.participants && has_participants) {
+      feature.participants = detail::psychometric_participants(source, outcome, factors, options);
+    }
+  }
+  return summary;
+}
+
+LINDLEY_INLINE std::vector<Sheet> tabulate(const PsychometricSummary& summary) {
+  Sheet population{.key = "psychometric_population", .title = "Psychometric function of the population"};
+  Sheet participants{.key = "psychometric_participants",
+                     .title = "Psychometric function of each participant"};
+  for (const PsychometricSummary::Feature& feature : summary.features) {
+    detail::append_feature_rows(population, feature.name, feature.population);
+    if (feature.participants) detail::append_feature_rows(participants, feature.name, *feature.participants);
+  }
+  if (participants.rows.empty()) return {population};
+  return {population, participants};
+}
+
+}  // namespace lindley

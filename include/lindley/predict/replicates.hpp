@@ -1,0 +1,70 @@
+// Whole data sets simulated from single draws, for the model's own rows.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "lindley/predict/model_draws.hpp"
+#include "lindley/predict/outcome_function.hpp"
+#include "lindley/predict/targets.hpp"
+
+namespace lindley {
+
+struct ReplicateOptions {
+  Index draws = 50;  // evenly spaced
+  Targets target{};  // by default these participants
+  std::uint64_t seed = 1;
+  int threads = 0;
+};
+
+// For density overlays and the like.
+struct ReplicatedData {
+  std::string response{};
+  Vector observed{};    // empty for a planned design
+  Matrix replicates{};  // a column for each data set
+  std::vector<std::string> notes{};
+  std::vector<std::string> warnings{};
+};
+
+LINDLEY_INLINE ReplicatedData replicated_data(const ModelDraws& source, const ReplicateOptions& options = {});
+
+LINDLEY_INLINE Sheet tabulate(const ReplicatedData& data);
+
+namespace detail {
+
+// Streams an outcome of all rows, draw by draw.
+class Replicator {
+ public:
+  using Visitor = std::function<void(Index replicate, const Vector& values)>;
+
+  // With `draws` of zero, it uses them all.
+  LINDLEY_INLINE Replicator(ModelDraws source, const Outcome& outcome, const ReplicateOptions& options);
+
+  [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] const OutcomeFunction& outcome() const { return outcome_; }
+  [[nodiscard]] LINDLEY_INLINE int chains() const;
+  [[nodiscard]] LINDLEY_INLINE std::vector<std::string> notes() const;
+
+  // Calls the visitor from several threads at once.
+  LINDLEY_INLINE void for_each(const Visitor& visit) const;
+
+ private:
+  // With the effects that the targets ask for.
+  [[nodiscard]] LINDLEY_INLINE Vector variables_of(Index draw, Rng& rng) const;
+
+  ModelDraws source_;
+  OutcomeFunction outcome_;
+  ReplicateOptions options_;
+  std::vector<For> targets_;
+  std::vector<Matrix> factors_;  // of the groupings with new levels
+  Index size_;
+};
+
+}  // namespace detail
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/predict/replicates.ipp"
+#endif
