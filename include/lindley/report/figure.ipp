@@ -64,8 +64,9 @@ LINDLEY_INLINE std::string Figure::svg(const SvgOptions& options) const {
 LINDLEY_INLINE Figure with_units(Figure figure, const std::map<std::string, std::string>& units) {
   const auto rename = [&](std::string& unit) {
     for (const auto& [column, name] : units) {
-      if (unit != column && unit != "log " + column && unit != "log(" + column + ")") continue;
-      unit = unit == column ? name : "log " + name;
+      if (unit == "log(" + column + ")") unit = "log " + column;
+      if (unit != column && !unit.ends_with("log " + column)) continue;
+      unit.replace(unit.size() - column.size(), column.size(), name);
       return;
     }
   };

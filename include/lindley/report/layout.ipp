@@ -131,7 +131,7 @@ class GridLayout {
     return std::span(cells_).subspan(first, std::min(columns_, cells_.size() - first));
   }
 
-  [[nodiscard]] double level_room() const { return std::min(0.34 * cell_width_, 240.0); }
+  [[nodiscard]] double level_room() const { return std::min(0.3 * cell_width_ * static_cast<double>(columns_), 240.0); }
 
   void set_heights(std::span<FacetLayout> row) const {
     const double usual = std::clamp(0.5 * cell_width_, 110.0, cells_.size() == 1 ? 320.0 : 200.0);
@@ -145,7 +145,7 @@ class GridLayout {
     for (FacetLayout& cell : row) cell.height = height;
   }
 
-  // An axis does not repeat the title of the one on its left, or of the one below.
+  // An axis does not repeat the title or levels of the one on its left, or the title of the one below.
   void label_y(std::size_t i) {
     FacetLayout& cell = cells_[i];
     const Axis& axis = cell.facet->y;
@@ -153,6 +153,10 @@ class GridLayout {
       cell.y_title = typeset(title_with_unit(axis), axis_title_font, cell.height + 6, 3);
     }
     cell.y_labels = labels_along_y(axis, cell.area.y, cell.height, level_room());
+    if (i % columns_ != 0 && !axis.levels.empty() && axis.levels == cells_[i - 1].facet->y.levels) {
+      for (auto& label : cell.y_labels.labels) label.text = {};
+      cell.y_labels.depth = 0;
+    }
     cell.annotations = level_rows(axis.annotations, cell.height, 0.8 * level_room());
   }
 

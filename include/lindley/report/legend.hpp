@@ -21,12 +21,12 @@ struct MarkLook {
   int shape = 0;
 };
 
-struct Symbol {
+struct PointSymbol {
   Pixel centre{};
   double scale = 1;
 };
 
-LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const Symbol> symbols, const MarkLook& look);
+LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const PointSymbol> symbols, const MarkLook& look);
 
 // Borrows the facets' marks.
 class Legend {

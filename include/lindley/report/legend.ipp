@@ -24,7 +24,7 @@ struct SymbolShape {
 inline constexpr std::array<SymbolShape, 6> series_shapes{
     {{0, 0, 1}, {3, 0, 1.45}, {4, 0.5, 1.25}, {4, 0, 1.3}, {3, 0.5, 1.45}, {3, 0.75, 1.45}}};
 
-LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const Symbol> symbols, const MarkLook& look) {
+LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const PointSymbol> symbols, const MarkLook& look) {
   const SymbolShape shape = series_shapes[look.shape];
   std::map<long, SvgPath> discs;  // by diameter, in half pixels
   SvgPath polygons;
@@ -92,7 +92,7 @@ LINDLEY_INLINE void Legend::draw_key(SvgCanvas& canvas, const Entry& entry, cons
       canvas.path(path, key.stroke);
     }
     const bool has_point = kind == points || (kind == intervals && !std::isnan(mark->data[0].x + mark->data[0].y));
-    if (has_point) draw_symbols(canvas, std::array{Symbol{centre}}, key);
+    if (has_point) draw_symbols(canvas, std::array{PointSymbol{centre}}, key);
   }
 }
 

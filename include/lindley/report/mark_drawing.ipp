@@ -105,7 +105,7 @@ struct MarkPainter {
     const double largest = largest_weight();
     const double grain = (mark.data.size() > 2000 ? 1.2 : 0.3) * look.radius;
     std::set<std::pair<long, long>> taken;
-    std::vector<Symbol> symbols;
+    std::vector<PointSymbol> symbols;
     for (const Datum& datum : mark.data) {
       const Pixel place = centre(datum);
       if (!area.box.contains(place)) continue;

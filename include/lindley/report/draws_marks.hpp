@@ -1,0 +1,45 @@
+// Marks and facets that summarise draws, for the figures of every subject.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lindley/core/config.hpp"
+#include "lindley/draws/density.hpp"
+#include "lindley/draws/quantity.hpp"
+#include "lindley/report/facet.hpp"
+
+namespace lindley::detail {
+
+// Reflected at the extreme draws, so that it respects any bound. Empty if the draws do not vary.
+LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x);
+
+// A line; a rule if the draws do not vary.
+LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series = {});
+
+// The area under a density line, over a stretch.
+LINDLEY_INLINE Mark shading_under(const Mark& density, Interval stretch, std::string name, std::string series = {});
+
+LINDLEY_INLINE Axis density_axis();
+
+// The density of the draws at a level of a discrete x axis.
+LINDLEY_INLINE Mark violin_mark(QuantityView y, double x, std::string series = {});
+
+// The median at y, with the equal-tailed interval.
+LINDLEY_INLINE Datum median_and_interval(QuantityView y, double x, double level);
+
+// For a horizontal mark.
+LINDLEY_INLINE Datum transposed(Datum datum);
+
+// "0.113 [0.084, 0.142]", to the digits that the interval warrants.
+LINDLEY_INLINE std::string estimate_text(double estimate, Interval interval);
+
+// Thins marks that come in crowds, so that they stay apart or at least show where they pile up.
+LINDLEY_INLINE double crowd_opacity(Index count);
+LINDLEY_INLINE double crowd_size(Index count);
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/report/draws_marks.ipp"
+#endif
