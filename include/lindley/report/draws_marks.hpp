@@ -11,7 +11,7 @@
 
 namespace lindley::detail {
 
-// Reflected at the extreme draws, so that it respects any bound. Empty if the draws do not vary.
+// Reflected at the extreme draws, so that it respects any bound. Empty unless they are finite and vary.
 LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x);
 
 // A line; a rule if the draws do not vary.
@@ -19,6 +19,9 @@ LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series = {});
 
 // The area under a density line, over a stretch.
 LINDLEY_INLINE Mark shading_under(const Mark& density, Interval stretch, std::string name, std::string series = {});
+
+// Where draws are worth showing: nearly all of them, but not the whole of a heavy tail.
+LINDLEY_INLINE Interval body_of_draws(QuantityView x);
 
 LINDLEY_INLINE Axis density_axis();
 

@@ -14,7 +14,7 @@ namespace lindley::detail {
 LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x) {
   const auto values = x.values();
   const auto [lowest, highest] = std::minmax_element(values.data(), values.data() + values.size());
-  if (!(*highest - *lowest > 1e-12 * std::abs(*highest))) return {};
+  if (!values.allFinite() || !(*highest - *lowest > 1e-12 * std::abs(*highest))) return {};
   return kernel_density(x, {.lower = *lowest, .upper = *highest, .adjust = 1.2}, 200);
 }
 
@@ -40,6 +40,14 @@ LINDLEY_INLINE Mark shading_under(const Mark& density, Interval stretch, std::st
     add(std::min(to.x, stretch.upper));
   }
   return band;
+}
+
+LINDLEY_INLINE Interval body_of_draws(QuantityView x) {
+  const SortedDraws sorted(x);
+  const Interval most = sorted.equal_tailed_interval(0.998);
+  const Interval half = sorted.equal_tailed_interval(0.5);
+  const double reach = half.width() > 0 ? 5 * half.width() : infinity;
+  return {std::max(most.lower, half.lower - reach), std::min(most.upper, half.upper + reach)};
 }
 
 LINDLEY_INLINE Axis density_axis() { return {.title = "Density", .from_zero = true, .ticks = false}; }

@@ -8,7 +8,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
-#include "lindley/data/files.hpp"
+#include "lindley/core/files.hpp"
 
 namespace lindley {
 namespace detail {
@@ -100,7 +100,7 @@ LINDLEY_INLINE Sheet tabulate(const Figure& figure) {
 
 LINDLEY_INLINE void write_svg(const Figure& figure, const std::filesystem::path& path,
                               const SvgOptions& options) {
-  detail::write_whole_file(path, figure.svg(options));
+  write_file(path, figure.svg(options));
 }
 
 }  // namespace lindley

@@ -168,7 +168,7 @@ class GridLayout {
       cell.x_title = typeset(title_with_unit(axis), axis_title_font, plot_width_ + label_overhang, 3);
     }
     cell.x_labels = labels_along_x(axis, cell.area.x, std::max(plot_width_, 1.0));
-    cell.title = typeset(cell.facet->title, {.bold = true}, plot_width_ + label_overhang - 2, 3);
+    cell.title = typeset(cell.facet->title, {.bold = true}, plot_width_ + tick_length, 3);
   }
 
   std::size_t columns_;

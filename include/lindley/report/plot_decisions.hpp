@@ -36,6 +36,11 @@ LINDLEY_INLINE Figure plot_posteriors(const std::vector<Quantity>& effects, cons
 LINDLEY_INLINE Figure plot_utilities(const Quantity& effect, const std::vector<Action>& actions,
                                      const EffectPlotOptions& options = {});
 
+namespace detail {
+
+LINDLEY_INLINE Mark rope_mark(Interval region);
+
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

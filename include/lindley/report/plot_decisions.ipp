@@ -14,7 +14,7 @@
 namespace lindley {
 namespace detail {
 
-inline Mark rope_mark(Interval region) {
+LINDLEY_INLINE Mark rope_mark(Interval region) {
   require_rope(region);
   return {.kind = Mark::Kind::region,
           .name = "rope",
