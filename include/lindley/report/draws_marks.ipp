@@ -22,19 +22,24 @@ LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series) {
   require_finite_draws(x);
   const DensityCurve curve = density_to_draw(x);
   if (curve.x.size() == 0) {
-    return {.kind = Mark::Kind::rule, .name = "constant", .series = std::move(series), .data = {{.x = x.values[0]}}};
+    return {.kind = Mark::Kind::rule,
+            .name = "constant",
+            .series = std::move(series),
+            .data = {{.x = x.values[0]}}};
   }
   return {.name = "density", .series = std::move(series), .data = data_along(curve.x, curve.density)};
 }
 
-LINDLEY_INLINE Mark shading_under(const Mark& density, Interval stretch, std::string name, std::string series) {
+LINDLEY_INLINE Mark shading_under(const Mark& density, Interval stretch, std::string name,
+                                  std::string series) {
   Mark band{.kind = Mark::Kind::band, .name = std::move(name), .series = std::move(series)};
   for (std::size_t i = 1; i < density.data.size(); ++i) {
     const Datum& from = density.data[i - 1];
     const Datum& to = density.data[i];
     if (to.x <= stretch.lower || from.x >= stretch.upper) continue;
     const auto add = [&](double x) {
-      band.data.push_back({.x = x, .lower = 0, .upper = std::lerp(from.y, to.y, (x - from.x) / (to.x - from.x))});
+      band.data.push_back(
+          {.x = x, .lower = 0, .upper = std::lerp(from.y, to.y, (x - from.x) / (to.x - from.x))});
     };
     if (band.data.empty()) add(std::max(from.x, stretch.lower));
     add(std::min(to.x, stretch.upper));
@@ -55,7 +60,8 @@ LINDLEY_INLINE Axis density_axis() { return {.title = "Density", .from_zero = tr
 LINDLEY_INLINE Mark violin_mark(QuantityView y, double x, std::string series) {
   const DensityCurve curve = density_to_draw(y);
   Mark mark{.kind = Mark::Kind::violin, .name = "density", .series = std::move(series)};
-  for (Index i = 0; i < curve.x.size(); ++i) mark.data.push_back({.x = x, .y = curve.x[i], .weight = curve.density[i]});
+  for (Index i = 0; i < curve.x.size(); ++i)
+    mark.data.push_back({.x = x, .y = curve.x[i], .weight = curve.density[i]});
   return mark;
 }
 
@@ -73,7 +79,10 @@ LINDLEY_INLINE Datum transposed(Datum datum) {
 LINDLEY_INLINE std::string estimate_text(double estimate, Interval interval) {
   Sheet sheet{.rows = {{estimate, interval.lower, interval.upper}}};
   for (const char* key : {"estimate", "lower", "upper"}) sheet.columns.push_back({key, key, Style::estimate});
-  const std::vector<std::string> texts = formatted_cells(sheet)[0];
+  std::vector<std::string> texts = formatted_cells(sheet)[0];
+  for (std::string& text : texts) {
+    if (text.starts_with('-')) text.replace(0, 1, "−");
+  }
   return texts[0] + " [" + texts[1] + ", " + texts[2] + "]";
 }
 

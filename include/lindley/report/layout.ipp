@@ -32,7 +32,9 @@ struct FacetLayout {
   [[nodiscard]] double left_margin() const {
     return std::max(label_overhang + 1, y_title.height() + 3 + y_labels.depth + label_gap);
   }
-  [[nodiscard]] double right_margin() const { return std::max(label_overhang, annotations.depth + label_gap); }
+  [[nodiscard]] double right_margin() const {
+    return std::max(label_overhang, annotations.depth + label_gap);
+  }
   [[nodiscard]] double bottom_margin() const { return label_gap + x_labels.depth + 3 + x_title.height() + 8; }
 
   void draw_axes(SvgCanvas& canvas) const {
@@ -57,7 +59,8 @@ struct FacetLayout {
       canvas.text(text, {box.left - label_gap, y - text.height() / 2}, TextAnchor::end);
     }
     for (const auto& [value, text] : annotations.labels) {
-      canvas.text(text, {box.right + label_gap, area.place(0, value).y - text.height() / 2}, TextAnchor::start);
+      canvas.text(text, {box.right + label_gap, area.place(0, value).y - text.height() / 2},
+                  TextAnchor::start);
     }
     canvas.path(guides, {.stroke = "#eee"});
     canvas.path(lines, {.stroke = "#444"});
@@ -131,29 +134,43 @@ class GridLayout {
     return std::span(cells_).subspan(first, std::min(columns_, cells_.size() - first));
   }
 
-  [[nodiscard]] double level_room() const { return std::min(0.3 * cell_width_ * static_cast<double>(columns_), 240.0); }
+  [[nodiscard]] double level_room() const {
+    return std::min(0.3 * cell_width_ * static_cast<double>(columns_), 240.0);
+  }
 
   void set_heights(std::span<FacetLayout> row) const {
     const double usual = std::clamp(0.5 * cell_width_, 110.0, cells_.size() == 1 ? 320.0 : 200.0);
     double height = 30;
     for (const FacetLayout& cell : row) {
       const Facet& facet = *cell.facet;
-      height = std::max(height, facet.height > 0         ? facet.height
-                                : facet.y.levels.empty() ? usual
-                                                         : length_for_level_rows(facet.y.levels, level_room()));
+      height =
+          std::max(height, facet.height > 0         ? facet.height
+                           : facet.y.levels.empty() ? usual
+                                                    : length_for_level_rows(facet.y.levels, level_room()));
     }
     for (FacetLayout& cell : row) cell.height = height;
   }
 
-  // An axis does not repeat the title or levels of the one on its left, or the title of the one below.
+  // Whether all the facets of a row or a column, from `first` to `end` in steps of `step`, have one title.
+  [[nodiscard]] bool share_title(Axis Facet::*axis, std::size_t first, std::size_t end,
+                                 std::size_t step) const {
+    for (std::size_t i = first; i < std::min(end, cells_.size()); i += step) {
+      if (title_with_unit(cells_[i].facet->*axis) != title_with_unit(cells_[first].facet->*axis))
+        return false;
+    }
+    return true;
+  }
+
+  // What a row shares is written once, on its left; what a column shares, below it.
   void label_y(std::size_t i) {
     FacetLayout& cell = cells_[i];
     const Axis& axis = cell.facet->y;
-    if (i % columns_ == 0 || title_with_unit(cells_[i - 1].facet->y) != title_with_unit(axis)) {
+    const std::size_t first = i - i % columns_;
+    if (i == first || !share_title(&Facet::y, first, first + columns_, 1)) {
       cell.y_title = typeset(title_with_unit(axis), axis_title_font, cell.height + 6, 3);
     }
     cell.y_labels = labels_along_y(axis, cell.area.y, cell.height, level_room());
-    if (i % columns_ != 0 && !axis.levels.empty() && axis.levels == cells_[i - 1].facet->y.levels) {
+    if (i != first && !axis.levels.empty() && axis.levels == cells_[i - 1].facet->y.levels) {
       for (auto& label : cell.y_labels.labels) label.text = {};
       cell.y_labels.depth = 0;
     }
@@ -163,8 +180,7 @@ class GridLayout {
   void label_x(std::size_t i) {
     FacetLayout& cell = cells_[i];
     const Axis& axis = cell.facet->x;
-    const std::size_t below = i + columns_;
-    if (below >= cells_.size() || title_with_unit(cells_[below].facet->x) != title_with_unit(axis)) {
+    if (i + columns_ >= cells_.size() || !share_title(&Facet::x, i % columns_, cells_.size(), columns_)) {
       cell.x_title = typeset(title_with_unit(axis), axis_title_font, plot_width_ + label_overhang, 3);
     }
     cell.x_labels = labels_along_x(axis, cell.area.x, std::max(plot_width_, 1.0));
@@ -185,7 +201,8 @@ inline void require_drawable(std::span<const Facet> facets, const FacetGrid& gri
   }
   if (grid.columns < 0) throw Error("a figure's columns can't be " + std::to_string(grid.columns));
   for (const Facet& facet : facets) {
-    if (!(facet.height >= 0 && facet.height <= 4000)) throw Error("a facet's height must be from 0 to 4000 pixels");
+    if (!(facet.height >= 0 && facet.height <= 4000))
+      throw Error("a facet's height must be from 0 to 4000 pixels");
     if (!facet.x.annotations.empty() ||
         (!facet.y.annotations.empty() && facet.y.annotations.size() != facet.y.levels.size())) {
       throw Error("annotations belong on a y axis, one for each of its levels");

@@ -30,8 +30,10 @@ LINDLEY_INLINE Mark prior_density_mark(const ScalarPrior& prior, Interval range,
 LINDLEY_INLINE Interval prior_range(const ScalarPrior& prior) {
   const Interval quartiles{prior.quantile(0.25), prior.quantile(0.75)};
   const double reach = 4 * quartiles.width();
-  return {quartiles.lower - reach < prior.lower() ? prior.lower() : std::max(prior.quantile(0.001), quartiles.lower - reach),
-          quartiles.upper + reach > prior.upper() ? prior.upper() : std::min(prior.quantile(0.999), quartiles.upper + reach)};
+  return {quartiles.lower - reach < prior.lower() ? prior.lower()
+                                                  : std::max(prior.quantile(0.001), quartiles.lower - reach),
+          quartiles.upper + reach > prior.upper() ? prior.upper()
+                                                  : std::min(prior.quantile(0.999), quartiles.upper + reach)};
 }
 
 LINDLEY_INLINE bool is_centred_intercept(const AnyModel& model, Index coefficient) {
@@ -57,18 +59,24 @@ struct PriorFacets {
   void add(const std::string& name, const Axis& axis, const Mark& line) {
     for (Facet& facet : facets) {
       const Datum& first = facet.marks[1].data[0];
-      if (facet.x.title != axis.title || facet.x.unit != axis.unit || first.x != line.data[0].x || first.y != line.data[0].y) continue;
-      facet.title += ", " + name;
+      if (facet.x.title != axis.title || facet.x.unit != axis.unit || first.x != line.data[0].x ||
+          first.y != line.data[0].y)
+        continue;
+      if (!facet.title.ends_with(name)) facet.title += ", " + name;
       return;
     }
-    facets.push_back({.title = name, .x = axis, .y = density_axis(), .marks = {shading_under(line, {-infinity, infinity}, "area"), line}});
+    facets.push_back({.title = name,
+                      .x = axis,
+                      .y = density_axis(),
+                      .marks = {shading_under(line, {-infinity, infinity}, "area"), line}});
   }
 
   void add(Index variable, const ScalarPrior& prior) {
     std::string name = model.variables().names[variable];
     if (!prior.proper() || prior.constant()) return undrawn.push_back(name + " is " + prior.text());
     if (is_centred_intercept(model, variable)) name += " at the predictors' means";
-    add(name, {.title = prior.text(), .unit = variable_unit(model, variable)}, prior_density_mark(prior, prior_range(prior)));
+    add(name, {.title = prior.text(), .unit = variable_unit(model, variable)},
+        prior_density_mark(prior, prior_range(prior)));
   }
 };
 
@@ -81,11 +89,13 @@ LINDLEY_INLINE Figure plot_priors(const AnyModel& model) {
   for (std::size_t g = 0; g < priors.groups.size(); ++g) {
     const Priors::Group& group = priors.groups[g];
     const Grouping& grouping = model.design().groupings()[g];
-    for (Index e = 0; e < std::ssize(group.sds); ++e) all.add(model.variables().groups[g].sds + e, group.sds[e]);
+    for (Index e = 0; e < std::ssize(group.sds); ++e)
+      all.add(model.variables().groups[g].sds + e, group.sds[e]);
     for (std::size_t b = 0; b < grouping.blocks.size(); ++b) {
       const int size = grouping.blocks[b].size;
       if (size == 1) continue;
-      all.add("cor_" + grouping.name, {.title = to_text(lkj(group.lkj[b]), 4) + " of " + detail::counted(size, "effect")},
+      all.add("cor_" + grouping.name,
+              {.title = to_text(lkj(group.lkj[b]), 4) + " of " + detail::counted(size, "effect")},
               detail::correlation_prior_mark(group.lkj[b], size));
     }
   }

@@ -34,7 +34,8 @@ struct PlottedVariables {
       const std::string& name = draws.names()[position];
       if (model == nullptr) return name.starts_with("r_");
       const std::vector<std::string>& constants = model->variables().constants;
-      return position >= model->variables().population || std::count(constants.begin(), constants.end(), name) > 0;
+      return position >= model->variables().population ||
+             std::count(constants.begin(), constants.end(), name) > 0;
     });
     if (positions.empty()) throw Error("there is nothing to draw by default: name the variables");
     return positions;
@@ -51,9 +52,11 @@ struct PlottedVariables {
     figure.caption += " These are the " + std::to_string(most_chain_facets) + " of " +
                       counted(std::ssize(positions), "variable") + " with the least effective sample size.";
     std::multimap<double, Index> by_ess;
-    for (const Index position : positions) by_ess.emplace(std::fmax(ess_bulk(draws.column(position)), 0), position);
+    for (const Index position : positions)
+      by_ess.emplace(std::fmax(ess_bulk(draws.column(position)), 0), position);
     positions.clear();
-    for (auto next = by_ess.begin(); std::ssize(positions) < most_chain_facets; ++next) positions.push_back(next->second);
+    for (auto next = by_ess.begin(); std::ssize(positions) < most_chain_facets; ++next)
+      positions.push_back(next->second);
     std::sort(positions.begin(), positions.end());
     return positions;
   }
@@ -71,9 +74,12 @@ inline Figure PlottedVariables::traces(const ChainPlotOptions& options) const {
                 .warnings = draws.warnings()};
   for (const Index position : slowest(options.variables, figure)) {
     const QuantityView x = draws.column(position);
-    Facet facet{.title = draws.names()[position], .x = {.title = "Iteration", .whole = true}, .y = value_axis(position)};
+    Facet facet{.title = draws.names()[position],
+                .x = {.title = "Iteration", .whole = true},
+                .y = value_axis(position)};
     for (Index chain = 0; chain < x.chains(); ++chain) {
-      Mark& line = facet.marks.emplace_back(Mark{.name = "draw", .series = chain_series(chain), .size = 0.45, .opacity = 0.75});
+      Mark& line = facet.marks.emplace_back(
+          Mark{.name = "draw", .series = chain_series(chain), .size = 0.45, .opacity = 0.75});
       for (Index i = 0; i < x.chain_length(); ++i) {
         line.data.push_back({.x = static_cast<double>(i + 1), .y = x.values()[chain * x.chain_length() + i]});
       }
@@ -98,7 +104,8 @@ inline std::vector<Mark> rank_steps(QuantityView x) {
     Mark& steps = marks.emplace_back(Mark{.name = "count", .series = chain_series(chain), .size = 0.75});
     for (Index end = 0; end < 2 * rank_bins; ++end) {
       const Index edge = (end + 1) / 2;
-      steps.data.push_back({.x = static_cast<double>(edge * x.size()) / rank_bins, .y = counts[chain][end / 2]});
+      steps.data.push_back(
+          {.x = static_cast<double>(edge * x.size()) / rank_bins, .y = counts[chain][end / 2]});
     }
   }
   return marks;
@@ -106,8 +113,9 @@ inline std::vector<Mark> rank_steps(QuantityView x) {
 
 inline Figure PlottedVariables::ranks(const ChainPlotOptions& options) const {
   Figure figure{.title = "Ranks of the chains' draws",
-                .caption = "Each chain's count of draws in 20 bins of the ranks over all chains. Chains that "
-                           "agree scatter about the grey line.",
+                .caption =
+                    "Each chain's count of draws in 20 bins of the ranks over all chains. Chains that "
+                    "agree scatter about the grey line.",
                 .grid = {.share_y = true},
                 .warnings = draws.warnings()};
   for (const Index position : slowest(options.variables, figure)) {
@@ -122,7 +130,8 @@ inline Figure PlottedVariables::ranks(const ChainPlotOptions& options) const {
 inline Figure PlottedVariables::densities(const DensityPlotOptions& options) const {
   const std::string interval_name = percent_text(options.level) + (options.hdi ? " HDI" : " interval");
   Figure figure{.title = "Densities",
-                .caption = "The density of each variable's draws, with its median and its " + interval_name + " shaded.",
+                .caption = "The density of each variable's draws, with its median and its " + interval_name +
+                           " shaded.",
                 .warnings = draws.warnings()};
   std::vector<Index> positions = chosen(options.variables);
   if (options.variables.empty() && std::ssize(positions) > most_density_facets) {
@@ -199,10 +208,13 @@ LINDLEY_INLINE Figure plot_densities(const Fit& fit, const DensityPlotOptions& o
 LINDLEY_INLINE Figure plot_convergence(const Fit& fit) {
   const Factor kinds = detail::variable_kinds(fit.model());
   const DrawsSummary all = summarise(fit.draws());
-  const std::set constants(fit.model().variables().constants.begin(), fit.model().variables().constants.end());
+  const std::set constants(fit.model().variables().constants.begin(),
+                           fit.model().variables().constants.end());
   const auto facet = [&](const std::string& name, double VariableSummary::*figure, double limit) {
-    Mark population{.kind = Mark::Kind::points, .name = name, .series = "Population", .size = 0.8, .opacity = 0.8};
-    Mark effects{.kind = Mark::Kind::points, .name = name, .series = "Group effects", .size = 0.5, .opacity = 0.5};
+    Mark population{
+        .kind = Mark::Kind::points, .name = name, .series = "Population", .size = 0.8, .opacity = 0.8};
+    Mark effects{
+        .kind = Mark::Kind::points, .name = name, .series = "Group effects", .size = 0.5, .opacity = 0.5};
     for (Index i = 0; i < std::ssize(all.rows); ++i) {
       if (constants.contains(all.rows[i].name)) continue;
       // Steps of the golden ratio spread any number of points evenly.
@@ -214,11 +226,13 @@ LINDLEY_INLINE Figure plot_convergence(const Fit& fit) {
                  .y = {.levels = kinds.levels},
                  .marks = {rule_at_x(limit, "limit"), std::move(population), std::move(effects)}};
   };
-  const double enough = 100.0 * fit.draws().chains();
+  constexpr double enough = 400;
   return {.title = "Convergence",
-          .caption = "R-hat and the effective sample sizes of every variable. R-hat should lie left of the line "
-                     "at 1.01, and the sample sizes right of the line at 100 for each chain.",
-          .facets = {facet("R-hat", &VariableSummary::rhat, 1.01), facet("Bulk ESS", &VariableSummary::ess_bulk, enough),
+          .caption =
+              "R-hat and the effective sample sizes of every variable. R-hat should lie left of the line "
+              "at 1.01, and the sample sizes right of the line at 400.",
+          .facets = {facet("R-hat", &VariableSummary::rhat, 1.01),
+                     facet("Bulk ESS", &VariableSummary::ess_bulk, enough),
                      facet("Tail ESS", &VariableSummary::ess_tail, enough)},
           .warnings = fit.draws().warnings()};
 }

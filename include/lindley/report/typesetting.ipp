@@ -49,7 +49,10 @@ inline double character_width(const Character& character) {
   if (cells == 0) return 0;
   if (code == U'−' || code == U'×' || code == U'·' || (code >= U'⁰' && code <= U'⁻')) return 0.6;
   if (code >= 0x1F000 || (code >= 0x2600 && code < 0x2C00)) return 1.35;  // emoji
-  if (std::u32string_view(U"ÆæŒœЖМФШЩЫЮЉЊшщюљњ").find(code) != std::string::npos) return 1.08;
+  if (std::u32string_view(U"ÆŒЖМФШЩЫЮЉЊ").find(code) != std::string::npos) return 1.08;
+  if (std::u32string_view(U"æœφψωώжмфшщыюљњ").find(code) != std::string::npos) return 0.92;
+  if ((code >= U'ß' && code <= U'ÿ') || (code >= U'ά' && code <= U'ώ') || (code >= U'а' && code <= U'џ'))
+    return 0.62;
   return code < 0x900 ? 0.78 : 1.05;
 }
 
