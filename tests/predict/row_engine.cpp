@@ -56,6 +56,28 @@ TEST_CASE("a log-normal draw is transformed before it is averaged") {
              WithinRel(std::exp(6 + 0.125 + 0.045 + 0.08), 1e-12));
 }
 
+TEST_CASE("log-normal outcomes of whole registers are the family's own") {
+  const ly::Model<ly::LogNormal> model("y ~ 1", small_study());
+  const auto source = known_draws(model, {{"Intercept", 1}, {"sigma", 0.5}}, 19, 0.05);
+  const ly::Vector mu = source["Intercept"].values, log_sigma = ly::log(source["sigma"]).values;
+  ly::Matrix inputs(19, 2);
+  inputs << mu, log_sigma;
+  const std::vector<ly::Observation> rows(19);
+  ly::detail::FamilyParameters scratch(model);
+  for (const Outcome& outcome : {Outcome::mean(), Outcome::median(), Outcome::observation()}) {
+    ly::Rng rng(1), same(1);
+    ly::Vector values(19);
+    ly::detail::outcome_function(model, outcome).evaluate({inputs, {}, rows, scratch}, rng, values.data());
+    for (ly::Index i = 0; i < 19; ++i) {
+      const std::array p{mu[i], log_sigma[i]};
+      const double expected = outcome == Outcome::mean()     ? ly::LogNormal::mean({}, p)
+                              : outcome == Outcome::median() ? ly::LogNormal::median({}, p)
+                                                             : ly::LogNormal::simulate({}, p, same);
+      CHECK_THAT(values[i], WithinRel(expected, 1e-13));
+    }
+  }
+}
+
 TEST_CASE("a population average over a curve's correlated parameters agrees with quadrature") {
   const ly::Model<ly::Psychometric<ly::NormalCurve>> model(
       {"hit ~ x", "alpha ~ 1 + (1 | p | s)", "beta ~ 1 + (1 | p | s)", "lambda ~ 1 + (1 | s)"},

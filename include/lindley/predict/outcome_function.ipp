@@ -227,6 +227,25 @@ inline OutcomeFunction probability_function(const AnyModel& model, double respon
       }};
 }
 
+// Normal and log-normal responses a register at a time, where a Likelihood works value by value.
+inline void gaussian_outcomes(Outcome::Kind kind, bool of_logs, const RowBlock& block, Rng& rng,
+                              double* results) {
+  const std::size_t size = block.rows.size();
+  if (kind == Outcome::Kind::observation) std::generate_n(results, size, [&] { return rng.normal(); });
+  for (std::size_t first = 0; first < size; first += lane_count) {
+    const bool whole = first + lane_count <= size;
+    const auto load = [&](const double* all) {
+      return whole ? Lanes::load(all + first) : load_padded(all, first, size);
+    };
+    const Lanes sigma = exp(load(block.parameters[1]));
+    Lanes value = load(block.parameters[0]);
+    if (kind == Outcome::Kind::observation) value += sigma * load(results);
+    if (kind == Outcome::Kind::mean && of_logs) value += sigma * sigma / 2;
+    if (of_logs) value = exp(value);
+    whole ? value.store(results + first) : store_unpadded(value, results, first, size);
+  }
+}
+
 inline OutcomeFunction response_function(const AnyModel& model, Outcome::Kind kind) {
   using Kind = Outcome::Kind;
   OutcomeFunction result{.kind = kind, .uses = std::vector<bool>(model.wiring().inputs, true)};
@@ -237,6 +256,11 @@ inline OutcomeFunction response_function(const AnyModel& model, Outcome::Kind ki
   result.description += model.design().response_name();
   result.evaluate = [model, kind](const OutcomeCases& cases, Rng& rng, double* results) {
     const Likelihood& likelihood = model.likelihood();
+    if (likelihood.gaussian() != Likelihood::Gaussian::no && kind != Kind::log_likelihood) {
+      const bool of_logs = likelihood.gaussian() == Likelihood::Gaussian::log_response;
+      gaussian_outcomes(kind, of_logs, cases.block(), rng, results);
+      return;
+    }
     if (kind == Kind::mean) likelihood.mean(cases.block(), results);
     if (kind == Kind::median) likelihood.median(cases.block(), results);
     if (kind == Kind::observation) likelihood.simulate(cases.block(), rng, results);
