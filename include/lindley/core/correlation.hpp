@@ -12,6 +12,11 @@ namespace lindley::detail {
 
 constexpr Index correlation_count(Index size) { return size * (size - 1) / 2; }
 
+// Both shapes of the beta distribution of a partial correlation in this column.
+constexpr double partial_shape(Index size, Index column, double shape) {
+  return shape + 0.5 * static_cast<double>(size - 2 - column);
+}
+
 // Fills the lower triangle of the Cholesky factor. Returns the LKJ(shape) log density of `free`, less
 // `free_lkj_constant`; at a shape of 1 that is the log Jacobian of the correlations.
 LINDLEY_INLINE double correlation_factor(std::span<const double> free, double shape,

@@ -9,11 +9,6 @@
 
 namespace lindley::detail {
 
-// Both shapes of the beta distribution of a partial correlation in this column.
-inline double partial_shape(Index size, Index column, double shape) {
-  return shape + 0.5 * static_cast<double>(size - 2 - column);
-}
-
 LINDLEY_INLINE double correlation_factor(std::span<const double> free, double shape,
                                          Eigen::Ref<Matrix> factor) {
   const Index size = factor.rows();

@@ -22,7 +22,6 @@ class Covariance {
   // Adds to the SDs' derivatives, and sets those of the free correlations.
   LINDLEY_INLINE void pull_back(double* sd_derivatives, double* correlation_derivatives);
 
-  [[nodiscard]] LINDLEY_INLINE Index free_count() const;
   [[nodiscard]] LINDLEY_INLINE double log_constant() const;
   LINDLEY_INLINE void write_correlations(double* correlations) const;
   // False unless the correlations are those of a positive definite matrix.

@@ -93,12 +93,6 @@ LINDLEY_INLINE void Covariance::pull_back(double* sd_derivatives, double* correl
   }
 }
 
-LINDLEY_INLINE Index Covariance::free_count() const {
-  Index count = 0;
-  for (const Grouping::Block& block : blocks_) count += correlation_count(block.size);
-  return count;
-}
-
 LINDLEY_INLINE double Covariance::log_constant() const {
   double constant = 0;
   for (std::size_t b = 0; b < blocks_.size(); ++b)

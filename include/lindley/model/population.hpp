@@ -6,9 +6,9 @@
 
 #include "lindley/core/transforms.hpp"
 #include "lindley/model/covariance.hpp"
+#include "lindley/model/covariance_scales.hpp"
 #include "lindley/model/guesses.hpp"
 #include "lindley/model/latent.hpp"
-#include "lindley/model/sd_scale.hpp"
 
 namespace lindley::detail {
 
@@ -22,6 +22,9 @@ struct Point {
   Vector singles{};
   Vector single_derivatives{};
   std::vector<Bounded> transforms{};
+
+  Vector free_correlations{};  // in the places of their coordinates
+  std::vector<CorrelationScale::Free> correlation_transforms{};
 };
 
 // What a test of some coefficients changes in a posterior. They are meant as their priors see them, centred.
@@ -49,7 +52,7 @@ class Population {
   [[nodiscard]] const LatentLayout& layout() const { return layout_; }
   [[nodiscard]] const Guesses& guesses() const { return guesses_; }
   [[nodiscard]] Index dimension() const { return dimension_; }
-  [[nodiscard]] Index sd_count() const { return std::ssize(singles_) - layout_.fixed; }
+
   // The coordinates from here on are those of SDs and correlations.
   [[nodiscard]] Index first_covariance_coordinate() const { return first_covariance_coordinate_; }
 
@@ -67,10 +70,13 @@ class Population {
   LINDLEY_INLINE void read(std::span<const double> draw, double* position) const;
   LINDLEY_INLINE void read_effects(std::span<const double> draw, Point& point) const;
 
-  // For each SD, the `noise` of its SdScale. It is estimated from the coordinates' posterior variances at a
-  // position, while the SDs still have their first scale.
-  [[nodiscard]] LINDLEY_INLINE Vector sd_noises(const Vector& position, const Vector& variances) const;
-  LINDLEY_INLINE void rescale_sds(const Vector& noises);
+  // The numbers that shape the coordinates of SDs and correlations; all zero at first. They are estimated, in
+  // those first coordinates, from the log posterior's curvature at its mode.
+  [[nodiscard]] Index scale_count() const {
+    return std::ssize(singles_) - layout_.fixed + 2 * std::ssize(pairs_);
+  }
+  [[nodiscard]] LINDLEY_INLINE Vector estimate_scales(const Vector& mode, const Matrix& curvature) const;
+  LINDLEY_INLINE void rescale(const Vector& scales);
 
   // Sets a point to an exact draw from the prior, which must be proper, group effects included.
   LINDLEY_INLINE void draw_from_prior(Rng& rng, Point& point) const;
@@ -98,6 +104,11 @@ class Population {
       return scale.noise > 0 ? scale.unconstrain(value) : (unconstrain(value, lower, upper) - origin) / step;
     }
   };
+  struct Pair {
+    Index coordinate;
+    Index first_sd, second_sd;  // among the singles
+    CorrelationScale scale;
+  };
   struct GroupPlace {
     Index sds;           // among the singles
     Index correlations;  // among the coordinates
@@ -105,8 +116,10 @@ class Population {
 
   LINDLEY_INLINE void add_single(Single single, Guess guess, bool sampled);
   LINDLEY_INLINE void add_scalars();
+  LINDLEY_INLINE void add_grouping(const LatentLayout::Group& group);
   [[nodiscard]] LINDLEY_INLINE Link scalar_link(Index single) const;
-  LINDLEY_INLINE double derive(const double* position, Point& point) const;
+  [[nodiscard]] LINDLEY_INLINE double signal_product(const Pair& pair, const Vector& singles) const;
+  LINDLEY_INLINE double derive(Point& point) const;
   LINDLEY_INLINE void shift_intercepts(std::span<double> draw, double direction) const;
 
   AnyModel model_;
@@ -114,6 +127,7 @@ class Population {
   Guesses guesses_;
   std::vector<CoefficientRules::Tie> ties_;
   std::vector<Single> singles_;
+  std::vector<Pair> pairs_;
   std::vector<GroupPlace> places_;
   std::vector<Covariance> covariances_;
   Index first_cutpoint_ = 0;  // among the singles

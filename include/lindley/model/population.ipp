@@ -6,10 +6,12 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/core/correlation.hpp"
 #include "lindley/core/error.hpp"
 #include "lindley/core/special.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/model/cutpoint_prior.hpp"
+#include "lindley/sampler/mode.hpp"
 
 namespace lindley::detail {
 
@@ -30,21 +32,31 @@ LINDLEY_INLINE Population::Population(AnyModel model, const std::vector<bool>& i
   }
   add_scalars();
   first_covariance_coordinate_ = dimension_;
-  for (const LatentLayout::Group& group : layout_.groups) {
-    const Index first_sd = std::ssize(singles_);
-    for (Index e = 0; e < group.effects; ++e) {
-      const ScalarPrior& prior = priors.groups[group.grouping].sds[e];
-      const Index variable = model_.variables().groups[group.grouping].sds + e;
-      add_single({.prior = &prior, .variable = variable, .lower = prior.lower(), .upper = prior.upper()},
-                 guesses_.sds[group.grouping][e], !prior.constant());
-      singles_.back().scale.error = 1 / std::sqrt(2 * static_cast<double>(group.levels));
-    }
-    places_.push_back({first_sd, dimension_});
-    covariances_.emplace_back(group.blocks,
-                              group.effects > 0 ? priors.groups[group.grouping].lkj : std::vector<double>());
-    dimension_ += covariances_.back().free_count();
-    log_constant_ += covariances_.back().log_constant();
+  for (const LatentLayout::Group& group : layout_.groups) add_grouping(group);
+}
+
+LINDLEY_INLINE void Population::add_grouping(const LatentLayout::Group& group) {
+  const Priors::Group none;
+  const Priors::Group& priors = group.effects > 0 ? model_.priors().groups[group.grouping] : none;
+  const Index first_sd = std::ssize(singles_);
+  for (Index e = 0; e < group.effects; ++e) {
+    const ScalarPrior& prior = priors.sds[e];
+    const Index variable = model_.variables().groups[group.grouping].sds + e;
+    add_single({.prior = &prior, .variable = variable, .lower = prior.lower(), .upper = prior.upper()},
+               guesses_.sds[group.grouping][e], !prior.constant());
+    singles_.back().scale.error = 1 / std::sqrt(2 * static_cast<double>(group.levels));
   }
+  places_.push_back({first_sd, dimension_});
+  for (std::size_t b = 0; b < group.blocks.size(); ++b) {
+    const Index first = first_sd + group.blocks[b].first, size = group.blocks[b].size;
+    for (Index row = 1; row < size; ++row) {
+      for (Index column = 0; column < row; ++column) {
+        pairs_.push_back(
+            {dimension_++, first + column, first + row, {2 * partial_shape(size, column, priors.lkj[b])}});
+      }
+    }
+  }
+  log_constant_ += covariances_.emplace_back(group.blocks, priors.lkj).log_constant();
 }
 
 LINDLEY_INLINE void Population::add_single(Single single, Guess guess, bool sampled) {
@@ -102,17 +114,28 @@ LINDLEY_INLINE Link Population::scalar_link(Index single) const {
       .link;
 }
 
+LINDLEY_INLINE double Population::signal_product(const Pair& pair, const Vector& singles) const {
+  return singles_[pair.first_sd].scale.signal(singles[pair.first_sd]) *
+         singles_[pair.second_sd].scale.signal(singles[pair.second_sd]);
+}
+
 LINDLEY_INLINE Point Population::point() const {
   const Index count = std::ssize(singles_);
-  Point point{Vector::Zero(layout_.size), Vector::Zero(layout_.size), covariances_,
-              Vector::Zero(count),        Vector::Zero(count),        std::vector<Bounded>(count)};
+  Point point{Vector::Zero(layout_.size),
+              Vector::Zero(layout_.size),
+              covariances_,
+              Vector::Zero(count),
+              Vector::Zero(count),
+              std::vector<Bounded>(count),
+              Vector::Zero(dimension_),
+              std::vector<CorrelationScale::Free>(pairs_.size())};
   const Vector origin = Vector::Zero(dimension_);
   evaluate(origin.data(), point);
   return point;
 }
 
 // Sets all that follows from the singles and the free correlations.
-LINDLEY_INLINE double Population::derive(const double* position, Point& point) const {
+LINDLEY_INLINE double Population::derive(Point& point) const {
   std::copy_n(point.singles.data(), layout_.coefficients, point.latent.data());
   for (Index s = layout_.coefficients; s < layout_.fixed; ++s) {
     // A constant on the edge of its range, such as a shift of zero, must not spread an infinity.
@@ -122,8 +145,8 @@ LINDLEY_INLINE double Population::derive(const double* position, Point& point) c
   }
   double log_prior = 0;
   for (std::size_t g = 0; g < places_.size(); ++g) {
-    log_prior +=
-        point.covariances[g].set(point.singles.data() + places_[g].sds, position + places_[g].correlations);
+    log_prior += point.covariances[g].set(point.singles.data() + places_[g].sds,
+                                          point.free_correlations.data() + places_[g].correlations);
   }
   return log_prior;
 }
@@ -157,7 +180,14 @@ LINDLEY_INLINE double Population::evaluate(const double* position, Point& point)
         cutpoint_log_density(model_.likelihood().parameters().front().link, dirichlet,
                              &point.singles[first_cutpoint_], &point.single_derivatives[first_cutpoint_]);
   }
-  return log_prior + derive(position, point);
+  for (std::size_t p = 0; p < pairs_.size(); ++p) {
+    const Pair& pair = pairs_[p];
+    const CorrelationScale::Free& free = point.correlation_transforms[p] =
+        pair.scale.at(position[pair.coordinate], signal_product(pair, point.singles));
+    point.free_correlations[pair.coordinate] = free.value;
+    log_prior += std::log(free.width);
+  }
+  return log_prior + derive(point);
 }
 
 LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const {
@@ -167,6 +197,16 @@ LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const 
   }
   for (const auto& [tied, constant, weights] : ties_) {
     derivatives.head(layout_.coefficients) += (derivatives[tied] + point.latent_derivatives[tied]) * weights;
+  }
+  for (std::size_t p = 0; p < pairs_.size(); ++p) {
+    const Pair& pair = pairs_[p];
+    const CorrelationScale::Free& free = point.correlation_transforms[p];
+    const double pull = signal_product(pair, point.singles) *
+                        (gradient[pair.coordinate] * free.product_derivative + free.log_width_derivative);
+    for (const Index sd : {pair.first_sd, pair.second_sd}) {
+      derivatives[sd] += pull * singles_[sd].scale.signal_growth(point.singles[sd]);
+    }
+    gradient[pair.coordinate] *= free.width;
   }
   for (Index i = std::ssize(singles_) - 1; i >= 0; --i) {
     const Single& single = singles_[i];
@@ -235,6 +275,12 @@ LINDLEY_INLINE void Population::read(std::span<const double> draw, double* posit
                   " are not those of a positive definite matrix");
     }
   }
+  Vector singles(std::ssize(singles_));
+  for (Index i = 0; i < singles.size(); ++i) singles[i] = centred[singles_[i].variable];
+  for (const Pair& pair : pairs_) {
+    const CorrelationScale::Free centre = pair.scale.at(0, signal_product(pair, singles));
+    position[pair.coordinate] = (position[pair.coordinate] - centre.value) / centre.width;
+  }
 }
 
 LINDLEY_INLINE void Population::read_effects(std::span<const double> draw, Point& point) const {
@@ -246,23 +292,43 @@ LINDLEY_INLINE void Population::read_effects(std::span<const double> draw, Point
   }
 }
 
-// Noise widens the posterior of log(sd) by the factor 1 + noise / sd^2. Too much of it costs more than too
-// little, so half is taken.
-LINDLEY_INLINE Vector Population::sd_noises(const Vector& position, const Vector& variances) const {
-  Vector noises = Vector::Zero(sd_count());
-  for (Index s = 0; s < noises.size(); ++s) {
-    const Single& single = singles_[layout_.fixed + s];
+LINDLEY_INLINE Vector Population::estimate_scales(const Vector& mode, const Matrix& curvature) const {
+  Point at_mode = point();
+  evaluate(mode.data(), at_mode);
+  const Matrix spread = covariance_factor(curvature);
+  Vector scales = Vector::Zero(scale_count());
+  Index next = 0;
+  for (Index i = layout_.fixed; i < std::ssize(singles_); ++i, ++next) {
+    const Single& single = singles_[i];
     if (single.coordinate < 0 || single.lower > 0 || single.upper < infinity) continue;
-    const double sd = single.at(position[single.coordinate]).value;
+    // Noise widens log(sd) by the factor 1 + noise / sd^2. Too much costs more than too little, so half is
+    // taken.
     const double widening =
-        std::min(single.step * std::sqrt(variances[single.coordinate]), 1.0) / single.scale.error;
-    if (widening > 1) noises[s] = 0.5 * sd * sd * (widening - 1);
+        std::min(single.step * spread.row(single.coordinate).norm(), 1.0) / single.scale.error;
+    if (widening > 1) scales[next] = 0.5 * at_mode.singles[i] * at_mode.singles[i] * (widening - 1);
   }
-  return noises;
+  const auto signal = [&](Index sd) {
+    return SdScale{scales[sd - layout_.fixed]}.signal(at_mode.singles[sd]);
+  };
+  for (const Pair& pair : pairs_) {
+    const double product = signal(pair.first_sd) * signal(pair.second_sd);
+    const double from_data = (curvature(pair.coordinate, pair.coordinate) - 1) * pair.scale.prior_precision;
+    if (from_data > 0) {
+      scales[next] = from_data / (product * product);
+      scales[next + 1] = from_data * at_mode.free_correlations[pair.coordinate] / product;
+    }
+    next += 2;
+  }
+  return scales;
 }
 
-LINDLEY_INLINE void Population::rescale_sds(const Vector& noises) {
-  for (Index s = 0; s < noises.size(); ++s) singles_[layout_.fixed + s].scale.noise = noises[s];
+LINDLEY_INLINE void Population::rescale(const Vector& scales) {
+  const double* next = scales.data();
+  for (Index i = layout_.fixed; i < std::ssize(singles_); ++i) singles_[i].scale.noise = *next++;
+  for (Pair& pair : pairs_) {
+    pair.scale.information = *next++;
+    pair.scale.pull = *next++;
+  }
 }
 
 LINDLEY_INLINE void Population::draw_from_prior(Rng& rng, Point& point) const {
@@ -281,10 +347,9 @@ LINDLEY_INLINE void Population::draw_from_prior(Rng& rng, Point& point) const {
   }
   std::sort(cutpoints, cutpoints + cutpoint_count_);
 
-  Vector position(dimension_);
   for (std::size_t g = 0; g < places_.size(); ++g)
-    covariances_[g].draw_free(rng, position.data() + places_[g].correlations);
-  derive(position.data(), point);
+    covariances_[g].draw_free(rng, point.free_correlations.data() + places_[g].correlations);
+  derive(point);
 
   for (std::size_t g = 0; g < places_.size(); ++g) {
     const LatentLayout::Group& group = layout_.groups[g];

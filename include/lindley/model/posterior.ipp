@@ -16,10 +16,11 @@ namespace lindley::detail {
 inline Method cheaper_collapse(const Population& population, const CrossProducts& products,
                                Index integrable) {
   const LatentLayout& layout = population.layout();
-  double outer = 0, entries = 0, level_work = 0;
+  double fewest_levels = infinity, outer = 0, entries = 0, level_work = 0;
   for (const GroupInformation& information : products.groups) {
     const LatentLayout::Group& group = information.group;
     if (&information != &products.groups.back()) outer += static_cast<double>(group.levels * group.effects);
+    fewest_levels = std::min(fewest_levels, static_cast<double>(group.levels));
     entries += static_cast<double>(information.cross.size());
     level_work += static_cast<double>(group.packs() * (20 + group.effects * triangle_size(group.effects)));
   }
@@ -29,7 +30,8 @@ inline Method cheaper_collapse(const Population& population, const CrossProducts
   const double collapsed =
       shared + 40 * dense + (rows + dense / 3) * dense * (dense + 30) / (3.0 * lane_count);
   const double partly = shared + 15 * outer + 1.2 * entries + outer * outer / (2.0 * lane_count);
-  constexpr double more_gradients = 5;
+  // The mean of a grouping with few levels has a funnel, which only collapsing removes.
+  const double more_gradients = 2 + 20 / fewest_levels;
   return collapsed < more_gradients * partly ? Method::collapsed : Method::partly_collapsed;
 }
 

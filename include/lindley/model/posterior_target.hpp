@@ -51,12 +51,12 @@ class PosteriorTarget final : public Target {
   LINDLEY_INLINE double move_to(const Vector& position);
   [[nodiscard]] LINDLEY_INLINE Window empty_window() const;
   LINDLEY_INLINE void fit_transport();
-  LINDLEY_INLINE void rescale_sds(Vector& position);
+  LINDLEY_INLINE void rescale_covariances(Vector& position);
   LINDLEY_INLINE Vector with_starting_values(const Vector& position);
 
   std::shared_ptr<const Posterior> posterior_;
-  Population population_;  // with this chain's scales for the SDs
-  Vector sd_noises_;
+  Population population_;  // with this chain's scales for SDs and correlations
+  Vector scales_;
   std::map<Index, double> starting_values_;  // by variable
   std::unique_ptr<DataTerm> data_;
   Transport transport_;

@@ -18,7 +18,7 @@ LINDLEY_INLINE PosteriorTarget::PosteriorTarget(std::shared_ptr<const Posterior>
                                                 const std::map<std::string, double>& starting_values)
     : posterior_(std::move(posterior)),
       population_(posterior_->population()),
-      sd_noises_(Vector::Zero(population_.sd_count())),
+      scales_(Vector::Zero(population_.scale_count())),
       data_(posterior_->data_term(threads)),
       transport_(posterior_->population().layout(), posterior_->transported_groups()),
       point_(population_.point()) {
@@ -97,19 +97,19 @@ LINDLEY_INLINE Vector PosteriorTarget::start(Rng& rng, int attempt) {
   if (Vector gradient(dimension()); !std::isfinite(finite_log_density(*this, given, gradient))) return given;
   position = settle(*this, given, population_.first_covariance_coordinate(), fixed, rng);
   if (dense_dimension() <= largest_automatic_dense_block) {
-    rescale_sds(position);
+    rescale_covariances(position);
     position = disperse(*this, position, fixed, rng);
   }
   return with_starting_values(position);
 }
 
-LINDLEY_INLINE void PosteriorTarget::rescale_sds(Vector& position) {
-  const Matrix factor = covariance_factor(curvature(*this, position, dense_dimension()));
+LINDLEY_INLINE void PosteriorTarget::rescale_covariances(Vector& position) {
+  const Matrix bends = curvature(*this, position, dense_dimension());
   std::vector<double> draw(recorded_size());
   move_to(position);
   population_.write(point_, draw);
-  sd_noises_ = population_.sd_noises(position, factor.rowwise().squaredNorm());
-  population_.rescale_sds(sd_noises_);
+  scales_ = population_.estimate_scales(position, bends);
+  population_.rescale(scales_);
   position = position_of(draw);
   observe(position);
   refit(position);
@@ -156,7 +156,7 @@ LINDLEY_INLINE void PosteriorTarget::refit(Vector& position) {
 }
 
 LINDLEY_INLINE std::vector<double> PosteriorTarget::learnt() const {
-  std::vector<double> numbers(sd_noises_.begin(), sd_noises_.end());
+  std::vector<double> numbers(scales_.begin(), scales_.end());
   for (const Window* window : {&fitted_, &observed_}) {
     if (window == &observed_ && window->count == 0) break;
     numbers.push_back(window->count);
@@ -175,9 +175,9 @@ LINDLEY_INLINE void PosteriorTarget::restore(std::span<const double> learnt) {
     std::copy_n(learnt.begin(), count, target);
     learnt = learnt.subspan(count);
   };
-  sd_noises_.setZero();
-  if (!learnt.empty()) take(sd_noises_.data(), sd_noises_.size());
-  population_.rescale_sds(sd_noises_);
+  scales_.setZero();
+  if (!learnt.empty()) take(scales_.data(), scales_.size());
+  population_.rescale(scales_);
   if (!learns()) return;
   for (Window* window : {&fitted_, &observed_}) {
     *window = empty_window();
