@@ -4,6 +4,7 @@
 
 #include "known_draws.hpp"
 #include "lindley/draws/statistics.hpp"
+#include "lindley/predict/normal_noise.hpp"
 
 using ly::For;
 using ly::Outcome;
@@ -56,26 +57,35 @@ TEST_CASE("a log-normal draw is transformed before it is averaged") {
              WithinRel(std::exp(6 + 0.125 + 0.045 + 0.08), 1e-12));
 }
 
-TEST_CASE("log-normal outcomes of whole registers are the family's own") {
-  const ly::Model<ly::LogNormal> model("y ~ 1", small_study());
-  const auto source = known_draws(model, {{"Intercept", 1}, {"sigma", 0.5}}, 19, 0.05);
-  const ly::Vector mu = source["Intercept"].values, log_sigma = ly::log(source["sigma"]).values;
-  ly::Matrix inputs(19, 2);
-  inputs << mu, log_sigma;
-  const std::vector<ly::Observation> rows(19);
-  ly::detail::FamilyParameters scratch(model);
-  for (const Outcome& outcome : {Outcome::mean(), Outcome::median(), Outcome::observation()}) {
-    ly::Rng rng(1), same(1);
-    ly::Vector values(19);
-    ly::detail::outcome_function(model, outcome).evaluate({inputs, {}, rows, scratch}, rng, values.data());
-    for (ly::Index i = 0; i < 19; ++i) {
-      const std::array p{mu[i], log_sigma[i]};
-      const double expected = outcome == Outcome::mean()     ? ly::LogNormal::mean({}, p)
-                              : outcome == Outcome::median() ? ly::LogNormal::median({}, p)
-                                                             : ly::LogNormal::simulate({}, p, same);
-      CHECK_THAT(values[i], WithinRel(expected, 1e-13));
-    }
+TEST_CASE("normal draws made in registers are independent and normal, tails included") {
+  const ly::Index count = 400'003;
+  ly::Vector z(count);
+  ly::Rng rng(1);
+  ly::detail::fill_with_normals(rng, z.data(), count);
+  for (const double cut : {-3.5, -2.0, -0.7, 0.0, 0.3, 1.0, 3.0}) {
+    const double p = ly::normal_cdf(cut);
+    CHECK_THAT((z.array() < cut).cast<double>().mean(), WithinAbs(p, 4 * std::sqrt(p * (1 - p) / count)));
   }
+  const Eigen::ArrayXd squares = z.array().square() - 1;
+  for (const ly::Index lag : {1, 8}) {
+    CHECK(std::abs(z.head(count - lag).dot(z.tail(count - lag))) < 4 * std::sqrt(count));
+    CHECK(std::abs((squares.head(count - lag) * squares.tail(count - lag)).sum()) < 8 * std::sqrt(count));
+  }
+}
+
+TEST_CASE("log-normal outcomes made in registers follow the family") {
+  const ly::Index draws = 10'003;
+  const auto source = known_draws(ly::Model<ly::LogNormal>("y ~ 1", small_study()),
+                                  {{"Intercept", 1}, {"sigma", 0.5}}, draws, 0.05);
+  const ly::Vector mu = source["Intercept"].values, sigma = source["sigma"].values;
+  const ly::Vector means = ly::RowEngine(source).matrix().col(0);
+  for (const ly::Index s : {ly::Index{0}, draws / 2, draws - 1}) {
+    CHECK_THAT(means[s], WithinRel(ly::LogNormal::mean({}, std::array{mu[s], std::log(sigma[s])}), 1e-13));
+  }
+  const ly::Vector y = ly::RowEngine(source, {Outcome::observation()}).matrix().col(0);
+  const ly::Vector z = (y.array().log() - mu.array()) / sigma.array();
+  CHECK_THAT(ly::mean(z), WithinAbs(0, 4 / std::sqrt(draws)));
+  CHECK_THAT(ly::sd(z), WithinAbs(1, 4 / std::sqrt(2 * draws)));
 }
 
 TEST_CASE("a population average over a curve's correlated parameters agrees with quadrature") {

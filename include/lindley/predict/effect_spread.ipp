@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "lindley/predict/normal_noise.hpp"
+
 namespace lindley::detail {
 
 LINDLEY_INLINE void factor_triangles(Matrix& triangles, Index size) {
@@ -49,7 +51,7 @@ LINDLEY_INLINE Matrix draw_with_factors(const Matrix& factors, Index size, Rng& 
   Matrix result = Matrix::Zero(factors.rows(), size);
   Vector noise(factors.rows());
   for (Index j = 0; j < size; ++j) {
-    for (Index s = 0; s < noise.size(); ++s) noise[s] = rng.normal();
+    fill_with_normals(rng, noise.data(), noise.size());
     for (Index i = j; i < size; ++i) result.col(i) += factors.col(triangle_column(i, j)).cwiseProduct(noise);
   }
   return result;

@@ -10,6 +10,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/expression/evaluate.hpp"
+#include "lindley/predict/normal_noise.hpp"
 #include "lindley/predict/psychometric_form.hpp"
 
 namespace lindley::detail {
@@ -231,7 +232,7 @@ inline OutcomeFunction probability_function(const AnyModel& model, double respon
 inline void gaussian_outcomes(Outcome::Kind kind, bool of_logs, const RowBlock& block, Rng& rng,
                               double* results) {
   const std::size_t size = block.rows.size();
-  if (kind == Outcome::Kind::observation) std::generate_n(results, size, [&] { return rng.normal(); });
+  if (kind == Outcome::Kind::observation) fill_with_normals(rng, results, std::ssize(block.rows));
   for (std::size_t first = 0; first < size; first += lane_count) {
     const bool whole = first + lane_count <= size;
     const auto load = [&](const double* all) {
