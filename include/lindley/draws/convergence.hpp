@@ -24,6 +24,11 @@ LINDLEY_INLINE std::vector<std::string> suspect_variables(const Draws& draws,
                                                           const std::vector<std::string>& variables,
                                                           int threads = 0);
 
+namespace detail {
+
+inline constexpr double rhat_warning = 1.01, ess_warning = 400;
+
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

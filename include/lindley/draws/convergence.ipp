@@ -16,8 +16,8 @@ namespace detail {
 
 // With four healthy chains and an ESS of 400, chance takes R-hat past 1.05 about once in a million variables,
 // but past 1.01 for one in four. Hence the gap between a warning and a failure.
-inline constexpr double rhat_warning = 1.01, rhat_by_chance = 1.025, rhat_failure = 1.05;
-inline constexpr double ess_warning = 400, ess_failure = 50;
+inline constexpr double rhat_by_chance = 1.025, rhat_failure = 1.05;
+inline constexpr double ess_failure = 50;
 
 using SummaryRows = std::vector<const VariableSummary*>;
 

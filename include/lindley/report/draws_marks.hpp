@@ -12,13 +12,18 @@
 namespace lindley::detail {
 
 // Reflected at the extreme draws, so that it respects any bound. Empty unless they are finite and vary.
-LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x);
+// For a log axis, it is the density of their logarithms.
+LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x, bool log = false);
+
+// Whether draws are positive, and so skewed that a linear axis would show little but their tail.
+LINDLEY_INLINE bool suits_log_axis(QuantityView x);
 
 // A line; a rule if the draws do not vary.
-LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series = {});
+LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series = {}, bool log = false);
 
 // The area under a density line, over a stretch.
-LINDLEY_INLINE Mark shading_under(const Mark& density, Interval stretch, std::string name, std::string series = {});
+LINDLEY_INLINE Mark shading_under(const Mark& density, Interval stretch, std::string name,
+                                  std::string series = {});
 
 // Where draws are worth showing: nearly all of them, but not the whole of a heavy tail.
 LINDLEY_INLINE Interval body_of_draws(QuantityView x);
@@ -26,7 +31,7 @@ LINDLEY_INLINE Interval body_of_draws(QuantityView x);
 LINDLEY_INLINE Axis density_axis();
 
 // The density of the draws at a level of a discrete x axis.
-LINDLEY_INLINE Mark violin_mark(QuantityView y, double x, std::string series = {});
+LINDLEY_INLINE Mark violin_mark(QuantityView y, double x, std::string series = {}, bool log = false);
 
 // The median at y, with the equal-tailed interval.
 LINDLEY_INLINE Datum median_and_interval(QuantityView y, double x, double level);

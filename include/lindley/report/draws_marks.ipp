@@ -11,16 +11,28 @@
 
 namespace lindley::detail {
 
-LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x) {
+LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x, bool log) {
   const auto values = x.values();
+  if (log) {
+    Vector logs = values;
+    for (double& value : logs) value = std::log(value);
+    DensityCurve curve = density_to_draw(logs);
+    for (double& value : curve.x) value = std::exp(value);
+    return curve;
+  }
   const auto [lowest, highest] = std::minmax_element(values.data(), values.data() + values.size());
   if (!values.allFinite() || !(*highest - *lowest > 1e-12 * std::abs(*highest))) return {};
   return kernel_density(x, {.lower = *lowest, .upper = *highest, .adjust = 1.2}, 200);
 }
 
-LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series) {
+LINDLEY_INLINE bool suits_log_axis(QuantityView x) {
+  const SortedDraws sorted(x);
+  return sorted.quantile(0) > 0 && sorted.quantile(0.975) > 10 * sorted.median();
+}
+
+LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series, bool log) {
   require_finite_draws(x);
-  const DensityCurve curve = density_to_draw(x);
+  const DensityCurve curve = density_to_draw(x, log);
   if (curve.x.size() == 0) {
     return {.kind = Mark::Kind::rule,
             .name = "constant",
@@ -57,8 +69,8 @@ LINDLEY_INLINE Interval body_of_draws(QuantityView x) {
 
 LINDLEY_INLINE Axis density_axis() { return {.title = "Density", .from_zero = true, .ticks = false}; }
 
-LINDLEY_INLINE Mark violin_mark(QuantityView y, double x, std::string series) {
-  const DensityCurve curve = density_to_draw(y);
+LINDLEY_INLINE Mark violin_mark(QuantityView y, double x, std::string series, bool log) {
+  const DensityCurve curve = density_to_draw(y, log);
   Mark mark{.kind = Mark::Kind::violin, .name = "density", .series = std::move(series)};
   for (Index i = 0; i < curve.x.size(); ++i)
     mark.data.push_back({.x = x, .y = curve.x[i], .weight = curve.density[i]});

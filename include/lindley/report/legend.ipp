@@ -24,7 +24,8 @@ struct SymbolShape {
 inline constexpr std::array<SymbolShape, 6> series_shapes{
     {{0, 0, 1}, {3, 0, 1.45}, {4, 0.5, 1.25}, {4, 0, 1.3}, {3, 0.5, 1.45}, {3, 0.75, 1.45}}};
 
-LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const PointSymbol> symbols, const MarkLook& look) {
+LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const PointSymbol> symbols,
+                                 const MarkLook& look) {
   const SymbolShape shape = series_shapes[look.shape];
   std::map<long, SvgPath> discs;  // by diameter, in half pixels
   SvgPath polygons;
@@ -41,7 +42,10 @@ LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const PointSymbol>
   const Paint& ink = look.stroke;
   canvas.path(polygons, {.fill = ink.stroke, .opacity = ink.opacity});
   for (const auto& [halves, path] : discs) {
-    canvas.path(path, {.stroke = ink.stroke, .width = static_cast<double>(halves) / 2, .opacity = ink.opacity, .round = true});
+    canvas.path(path, {.stroke = ink.stroke,
+                       .width = static_cast<double>(halves) / 2,
+                       .opacity = ink.opacity,
+                       .round = true});
   }
 }
 
@@ -50,28 +54,31 @@ LINDLEY_INLINE Legend::Legend(std::span<const Facet> facets) {
   for (const Facet& facet : facets) {
     for (const Mark& mark : facet.marks) {
       if (mark.series.empty()) continue;
+      if (!entries_.contains(mark.series)) order_.push_back(mark.series);
       Entry& entry = entries_[mark.series];
       if (entry.style < 0 && mark.tone == Mark::Tone::colour) entry.style = styles++;
-      if (mark.data.empty()) continue;
-      if (entry.examples.empty()) order_.push_back(mark.series);
-      entry.examples[mark.kind] = &mark;
+      if (!mark.data.empty()) entry.examples[mark.kind] = &mark;
     }
   }
+  // An empty series keeps its style, so that colours mean the same in every figure of a kind.
+  std::erase_if(order_, [&](const std::string& series) { return entries_.at(series).examples.empty(); });
 }
 
 LINDLEY_INLINE MarkLook Legend::look(const Mark& mark) const {
   const bool is_coloured = mark.tone == Mark::Tone::colour;
   const std::size_t style = is_coloured && !mark.series.empty() ? entries_.at(mark.series).style : 0;
-  const std::string_view colour = is_coloured                     ? series_colours[style % series_colours.size()]
+  const std::string_view colour = is_coloured ? series_colours[style % series_colours.size()]
                                   : mark.tone == Mark::Tone::grey ? "#808080"
                                                                   : "#111";
-  MarkLook look{.stroke = {.stroke = colour, .width = 1.6 * mark.size, .opacity = mark.opacity},
-                .fill = {.fill = colour, .opacity = (mark.kind == Mark::Kind::bars ? 0.6 : 0.22) * mark.opacity},
-                .radius = 3.2 * mark.size,
-                .shape = static_cast<int>(style % series_shapes.size())};
+  MarkLook look{
+      .stroke = {.stroke = colour, .width = 1.6 * mark.size, .opacity = mark.opacity},
+      .fill = {.fill = colour, .opacity = (mark.kind == Mark::Kind::bars ? 0.6 : 0.22) * mark.opacity},
+      .radius = 3.2 * mark.size,
+      .shape = static_cast<int>(style % series_shapes.size())};
   if (mark.kind == Mark::Kind::rule) look.stroke.width = mark.size;
   if (mark.kind == Mark::Kind::rule && !mark.solid) look.stroke.dash = "4 3";
-  if (mark.kind == Mark::Kind::line && !mark.solid) look.stroke.dash = series_dashes[style % series_dashes.size()];
+  if (mark.kind == Mark::Kind::line && !mark.solid)
+    look.stroke.dash = series_dashes[style % series_dashes.size()];
   return look;
 }
 
@@ -91,7 +98,8 @@ LINDLEY_INLINE void Legend::draw_key(SvgCanvas& canvas, const Entry& entry, cons
       path.add_segment({box.left, centre.y}, {box.right, centre.y});
       canvas.path(path, key.stroke);
     }
-    const bool has_point = kind == points || (kind == intervals && !std::isnan(mark->data[0].x + mark->data[0].y));
+    const bool has_point =
+        kind == points || (kind == intervals && !std::isnan(mark->data[0].x + mark->data[0].y));
     if (has_point) draw_symbols(canvas, std::array{PointSymbol{centre}}, key);
   }
 }
@@ -103,10 +111,12 @@ LINDLEY_INLINE void Legend::draw(SvgCanvas& canvas) const {
   const double right = canvas.width() - figure_margin;
   Pixel pen{right, 0};
   for (std::size_t i = 0; i < std::min(order_.size(), most_entries + 1); ++i) {
-    const std::string text = i < most_entries ? order_[i] : "and " + std::to_string(order_.size() - i) + " more";
+    const std::string text =
+        i < most_entries ? order_[i] : "and " + std::to_string(order_.size() - i) + " more";
     const TextBlock label = typeset(text, {}, right - figure_margin - key_width - 6);
     if (pen.x + key_width + 5 + label.width > right) pen = {figure_margin, canvas.grow(row_height)};
-    if (i < most_entries) draw_key(canvas, entries_.at(text), {pen.x, pen.y + 2, pen.x + key_width, pen.y + 12});
+    if (i < most_entries)
+      draw_key(canvas, entries_.at(text), {pen.x, pen.y + 2, pen.x + key_width, pen.y + 12});
     canvas.text(label, {pen.x + key_width + 5, pen.y}, TextAnchor::start);
     pen.x += key_width + 5 + label.width + 12;
   }

@@ -10,6 +10,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/draws/convergence.hpp"
 #include "lindley/draws/diagnostics.hpp"
 #include "lindley/draws/summary.hpp"
 #include "lindley/report/draws_marks.hpp"
@@ -226,14 +227,14 @@ LINDLEY_INLINE Figure plot_convergence(const Fit& fit) {
                  .y = {.levels = kinds.levels},
                  .marks = {rule_at_x(limit, "limit"), std::move(population), std::move(effects)}};
   };
-  constexpr double enough = 400;
+
   return {.title = "Convergence",
           .caption =
-              "R-hat and the effective sample sizes of every variable. R-hat should lie left of the line "
-              "at 1.01, and the sample sizes right of the line at 400.",
-          .facets = {facet("R-hat", &VariableSummary::rhat, 1.01),
-                     facet("Bulk ESS", &VariableSummary::ess_bulk, enough),
-                     facet("Tail ESS", &VariableSummary::ess_tail, enough)},
+              "R-hat and the effective sample sizes of every variable. R-hat should lie left of its dashed "
+              "line, and the sample sizes right of theirs.",
+          .facets = {facet("R-hat", &VariableSummary::rhat, detail::rhat_warning),
+                     facet("Bulk ESS", &VariableSummary::ess_bulk, detail::ess_warning),
+                     facet("Tail ESS", &VariableSummary::ess_tail, detail::ess_warning)},
           .warnings = fit.draws().warnings()};
 }
 
