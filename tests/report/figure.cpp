@@ -50,7 +50,7 @@ TEST_CASE("ticks are round in any units") {
   CHECK(tick_texts(diagonal(1e9, 4e9)).back() == "4.0×10⁹");
   CHECK(tick_texts(diagonal(10637.43, 10637.47))[1] == "10637.44");
   CHECK(tick_texts(diagonal(0.1, 1000, true)) == Texts{"0.1", "1", "10", "100", "1000"});
-  CHECK(tick_texts(diagonal(1e-9, 1e9, true)) == Texts{"10⁻⁸", "0.0001", "1", "10000", "10⁸"});
+  CHECK(tick_texts(diagonal(1e-9, 1e9, true)) == Texts{"10⁻⁸", "10⁻⁴", "10⁰", "10⁴", "10⁸"});
   for (int exponent = -9; exponent <= 9; ++exponent) {
     const double unit = std::pow(10.0, exponent);
     check_picture({.facets = {diagonal(-unit, 3 * unit), diagonal(unit, 1.0001 * unit), diagonal(unit, unit),

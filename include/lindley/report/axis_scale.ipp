@@ -19,11 +19,13 @@ inline std::string fixed_tick_text(double value, int decimals) {
   return (value < 0 ? "−" : "") + std::string(buffer.data(), written.ptr);
 }
 
-// With the digits down to 10^last_digit, and in powers of ten if the axis reaches 10^magnitude.
-inline std::string tick_text(double value, int last_digit, int magnitude) {
+inline bool needs_power_of_ten(double magnitude) { return magnitude < -4 || magnitude >= 6; }
+
+// With the digits down to 10^last_digit.
+inline std::string tick_text(double value, int last_digit, int magnitude, bool as_power) {
   constexpr std::array<std::string_view, 10> raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   if (value == 0) return "0";
-  if (magnitude >= -4 && magnitude < 6) return fixed_tick_text(value, -last_digit);
+  if (!as_power) return fixed_tick_text(value, -last_digit);
   std::string text = fixed_tick_text(value / std::pow(10.0, magnitude), magnitude - last_digit);
   text += magnitude < 0 ? "×10⁻" : "×10";
   for (const char digit : std::to_string(std::abs(magnitude))) text += raised[digit - '0'];
@@ -39,14 +41,16 @@ inline std::vector<Tick> linear_ticks(Interval range, double count, bool whole) 
   const int magnitude = decimal_exponent(step * std::max({std::abs(first), std::abs(last), 1.0}));
   std::vector<Tick> ticks;
   for (int i = 0; first + i <= last; ++i) {
-    ticks.push_back({(first + i) * step, tick_text((first + i) * step, decimal_exponent(step), magnitude)});
+    const double value = (first + i) * step;
+ticks.push_back({value, tick_text(value, decimal_exponent(step), magnitude, needs_power_of_ten(magnitude))});
   }
   return ticks;
 }
 
 inline std::vector<Tick> log_ticks(Interval decades, double count) {
   const double room = count / decades.width();  // ticks for each decade
-  const int stride = static_cast<int>(std::ceil(0.8 / room));
+  const bool as_power = needs_power_of_ten(decades.lower) || needs_power_of_ten(decades.upper);
+const int stride = static_cast<int>(std::ceil(0.8 / room));
   const std::vector<double> multiples = room >= 2.5 ? std::vector{1.0, 2.0, 5.0}
                                         : room >= 1.5 ? std::vector{1.0, 3.0}
                                                       : std::vector{1.0};
@@ -55,7 +59,7 @@ inline std::vector<Tick> log_ticks(Interval decades, double count) {
     for (const double multiple : multiples) {
       if (exponent % stride != 0 || !decades.contains(exponent + std::log10(multiple))) continue;
       const double value = multiple * std::pow(10.0, exponent);
-      const std::string text = tick_text(value, exponent, exponent);
+      const std::string text = tick_text(value, exponent, exponent, as_power);
       ticks.push_back({value, text.starts_with("1×") ? text.substr(std::string_view("1×").size()) : text});
     }
   }
