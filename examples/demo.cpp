@@ -50,7 +50,8 @@ int main() try {
   std::cout << ly::prior_table(model) << '\n'
             << ly::summary(fit) << '\n'
             << ly::rope(fit["b_conditionB"], {-0.05, 0.05}) << '\n'
-            << ly::savage_dickey(fit, "conditionB") << '\n';
+            << ly::savage_dickey(fit, "conditionB") << '\n'
+            << ly::pairs(ly::marginal_means(fit, "condition")) << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

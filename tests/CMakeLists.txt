@@ -25,3 +25,5 @@ endif()
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 add_test(NAME layout COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layout.py ${LINDLEY_FOLDERS})
+add_subdirectory(docs)
+add_subdirectory(guest)

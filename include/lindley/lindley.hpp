@@ -14,6 +14,7 @@
 #include "lindley/core/matrix.hpp"
 #include "lindley/core/problem.hpp"
 #include "lindley/core/random.hpp"
+#include "lindley/core/same_flags.hpp"
 #include "lindley/core/sheet.hpp"
 #include "lindley/core/special.hpp"
 #include "lindley/core/transforms.hpp"
@@ -155,3 +156,4 @@
 #include "lindley/report/plot_priors.hpp"
 #include "lindley/report/plot_psychometric.hpp"
 #include "lindley/report/plot_variables.hpp"
+#include "lindley/report/questions.hpp"

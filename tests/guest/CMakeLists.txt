@@ -1,0 +1,5 @@
+# How the whole library behaves inside another program.
+
+add_executable(test_guest guest.cpp)
+target_link_libraries(test_guest PRIVATE lindley_test_main lindley::precompiled ${CMAKE_DL_LIBS})
+add_test(NAME guest COMMAND test_guest)
