@@ -99,6 +99,32 @@ TEST_CASE("nested ids are averaged only within their own group") {
   check_rows(ly::marginal_means(source, {"g", "s"}), {{"p s=2", 1}, {"p s=10", 0}, {"q s=100000", 5}});
 }
 
+TEST_CASE("odd names, numbered levels, logicals, offsets and trials all reach the grid") {
+  const ly::Table table = small_study()
+                              .with({"my cue", {"a b", "-1", "a b", "-1", "a b", "-1", "a b", "-1", "-1"}})
+                              .with({"k", {1, 1, 1, 2, 2, 5, 5, 5, 2}})
+                              .with({"late", {true, false, false, true, true, false, true, false, true}})
+                              .with({"n", {3, 3, 3, 3, 3, 4, 4, 4, 4}});
+  const auto source =
+      known_draws(ly::Model<ly::Binomial>(
+                      "hit | trials(n) ~ `my cue` + factor(k) + late + offset(x / 10) + (1 | s)", table),
+                  {{"my cuea b", 1}, {"factor(k)5", 0.6}, {"lateTRUE", 0.4}});
+  check_rows(ly::marginal_means(source, "my cue"), {{"my cue=-1", 0.9}, {"a b", 1.9}});
+  check_rows(ly::contrast(ly::marginal_means(source, "k"), {.reference = "2"}),
+             {{"k=1 - k=2", 0}, {"k=5 - k=2", 0.6}});
+  check_rows(ly::average_comparisons(source, "late", {Outcome::link()}), {{"TRUE - FALSE", 0.4}});
+  check_rows(ly::marginal_means(
+                 source, {},
+                 {.outcome = Outcome::mean(), .at = {{"my cue", {"-1"}}, {"k", {1}}, {"late", {false}}}}),
+             {{"overall", ly::inv_logit(0.5)}});
+  CHECK_THROWS_WITH(ly::average_predictions(source, "n"), mentions("per trial"));
+
+  const auto curved =
+      known_draws(ly::Model<ly::Normal>("y ~ `my cue` * I(x^2) + scale(n)", table), {{"scale(n)", 1}});
+  check_rows(ly::marginal_means(curved, "my cue", {.weights = ly::Weighting::proportional}),
+             {{"my cue=-1", 0}, {"a b", 0}});
+}
+
 TEST_CASE("what an empty cell leaves to the prior is marked") {
   const ly::Table table{{"A", {"a1", "a2", "a1", "a1", "a2", "a1"}},
                         {"B", {"b1", "b1", "b2", "b1", "b1", "b2"}},

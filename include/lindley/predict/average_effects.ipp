@@ -29,6 +29,7 @@ class Counterfactuals {
       if (values.size() == 1) fixed_.push_back(name + " = " + values.text(0));
     }
     set_ = column_names(columns);
+    refuse_trials(design, set_);
     settings_ = crossed(columns);
 
     sample_.table = options.rows.value_or(design.data());

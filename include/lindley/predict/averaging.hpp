@@ -20,6 +20,9 @@ struct WeightedRows {
 LINDLEY_INLINE WeightedRows differentiated(const Design& design, const WeightedRows& rows,
                                            const std::string& covariate);
 
+// Averages are per trial, so the number of trials cannot be among the variables that are set.
+LINDLEY_INLINE void refuse_trials(const Design& design, const std::vector<std::string>& names);
+
 // Takes the rows in batches, so that only one design is held at a time.
 class Averages {
  public:

@@ -39,6 +39,13 @@ LINDLEY_INLINE WeightedRows differentiated(const Design& design, const WeightedR
   return result;
 }
 
+LINDLEY_INLINE void refuse_trials(const Design& design, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    if (variable_named(design, name).role != DataVariable::Role::trials) continue;
+    throw Error("averages are per trial, so " + in_quotes(name) + " cannot be set");
+  }
+}
+
 LINDLEY_INLINE Averages::Averages(ModelDraws source, RowOptions options, Estimates heading)
     : source_(std::move(source)), options_(std::move(options)), result_(std::move(heading)) {
   require_interval_level(result_.level);

@@ -147,6 +147,7 @@ inline std::vector<std::string> levels_of_rows(const Design& design, Index group
   std::set<int> levels;
   for (const Index row : rows) levels.insert(design.rows().groups[grouping].level[row]);
   std::vector<std::string> names;
+  names.reserve(levels.size());
   for (const int level : levels) names.push_back(design.groupings()[grouping].levels[level]);
   return names;
 }

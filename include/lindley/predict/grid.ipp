@@ -89,6 +89,7 @@ inline Column given_grid_values(const Design& design, const DataVariable& variab
   }
   const TableCells levels = cells_by(design.data(), {&variable.name, 1});
   std::vector<Index> rows;
+  rows.reserve(labels.size());
   for (const std::string& label : labels) {
     rows.push_back(levels.first_rows[position_of(label, variable.levels, variable.name + " level")]);
   }
@@ -187,6 +188,7 @@ LINDLEY_INLINE Table prediction_grid(const AnyModel& model, const std::vector<Co
     if (predicts && !detail::is_among(variable.name, names)) names.push_back(variable.name);
   }
   std::vector<Column> columns;
+  columns.reserve(names.size());
   for (const std::string& name : names) columns.push_back(detail::grid_values(design, name, at, false));
   return detail::crossed(columns);
 }

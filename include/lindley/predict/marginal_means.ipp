@@ -16,26 +16,23 @@ namespace detail {
 
 // The variables that can change an outcome. Terms don't name an offset's, so with one, all of them may.
 inline std::vector<std::string> variables_behind(const Design& design, const OutcomeFunction& outcome) {
-  std::vector<std::string> names;
-  const auto add = [&](const Expression& expression) {
-    for (std::string& name : names_in(expression)) names.push_back(std::move(name));
-  };
+  std::string terms;
   const auto add_terms = [&](const std::vector<DesignColumn>& columns) {
     for (const DesignColumn& column : columns) {
-      if (outcome.uses[column.predictor]) add(parse_expression(column.term));
+      if (outcome.uses[column.predictor]) terms += column.term + " ";
     }
   };
   add_terms(design.coefficients());
   for (const Grouping& grouping : design.groupings()) add_terms(grouping.effects);
-  if (design.curve() && outcome.uses_row) add(*design.curve());
+  if (design.curve() && outcome.uses_row) terms += to_text(*design.curve());
   bool has_offset = false;
   for (std::size_t p = 0; p < design.predictors().size(); ++p) {
     has_offset = has_offset || (outcome.uses[p] && design.rows().offsets[p].size() > 0);
   }
   std::vector<std::string> behind;
   for (const DataVariable& variable : design.variables()) {
-    const auto is_it = [&](const std::string& name) { return lower_case(name) == lower_case(variable.name); };
-    if (has_offset || std::any_of(names.begin(), names.end(), is_it)) behind.push_back(variable.name);
+    if (has_offset || mentions_column(lower_case(terms), lower_case(variable.name)))
+      behind.push_back(variable.name);
   }
   return behind;
 }
@@ -86,11 +83,7 @@ class ReferenceGrid {
 
  private:
   void choose_values(const std::vector<std::string>& relevant) {
-    for (const std::string& name : names_) {
-      if (variable_named(design_, name).role == DataVariable::Role::trials) {
-        throw Error("marginal means are per trial, so " + in_quotes(name) + " cannot be set");
-      }
-    }
+    refuse_trials(design_, names_);
     const std::size_t stated = names_.size();
     for (const DataVariable& variable : design_.variables()) {
       const bool predicts =

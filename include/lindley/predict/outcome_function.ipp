@@ -173,6 +173,7 @@ inline OutcomeFunction expression_function(const AnyModel& model, const std::str
 inline OutcomeFunction link_function(const AnyModel& model, const std::string& name) {
   const std::vector<NamedParameter> parameters = named_parameters(model);
   std::vector<std::string> names;
+  names.reserve(parameters.size());
   for (const NamedParameter& parameter : parameters) names.push_back(parameter.name);
   if (name.empty() && model.likelihood().has_stimulus()) {
     throw Error("a psychometric model has several linear predictors; name one of " + joined(names, ", "));

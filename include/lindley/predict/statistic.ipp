@@ -44,6 +44,7 @@ inline StatisticFunction statistic_function(const std::string& text) {
   if (expression.kind == Expression::Kind::name) {
     const auto known = named_statistics();
     std::vector<std::string> names;
+    names.reserve(known.size());
     for (const auto& entry : known) names.push_back(entry.first);
     return known.at(names[position_of(expression.text, names, "statistic")]);
   }

@@ -46,6 +46,9 @@ LINDLEY_INLINE std::string targets_note(const Design& design, std::span<const Fo
 // The grouping of this name. An empty name means the first, which is taken to be the participants.
 LINDLEY_INLINE Index grouping_position(const Design& design, const std::string& name);
 
+// Whether the labels of terms, which are not always valid expressions, have this name as a word of its own.
+LINDLEY_INLINE bool mentions_column(std::string_view terms, std::string_view column);
+
 // The columns of the data that tell a grouping's levels apart: lab and id for `lab:id`.
 LINDLEY_INLINE std::vector<std::string> grouping_columns(const Design& design, Index grouping);
 

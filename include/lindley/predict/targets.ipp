@@ -46,21 +46,26 @@ LINDLEY_INLINE Index grouping_position(const Design& design, const std::string& 
   return name.empty() ? 0 : position_of(name, names, "grouping");
 }
 
-LINDLEY_INLINE std::vector<std::string> grouping_columns(const Design& design, Index grouping) {
-  const std::string name = ":" + design.groupings()[grouping].name + ":";
-  const auto is_part = [&](const std::string& column) {
-    for (std::size_t at = name.find(column, 1); at != std::string::npos; at = name.find(column, at + 1)) {
-      const std::string_view before = ":(` ", after = ":)`, ";
-      if (before.find(name[at - 1]) != std::string::npos &&
-          after.find(name[at + column.size()]) != std::string::npos) {
-        return true;
-      }
-    }
-    return false;
+LINDLEY_INLINE bool mentions_column(std::string_view terms, std::string_view column) {
+  const auto is_boundary = [&](std::size_t at) {
+    return at >= terms.size() ||
+           std::string_view(" `:()+-*/^,<>=!&|%").find(terms[at]) != std::string_view::npos;
   };
+  for (std::size_t at = terms.find(column); at != std::string_view::npos; at = terms.find(column, at + 1)) {
+    if ((at == 0 || is_boundary(at - 1)) && is_boundary(at + column.size())) return true;
+  }
+  return false;
+}
+
+LINDLEY_INLINE std::vector<std::string> grouping_columns(const Design& design, Index grouping) {
+  const std::string& name = design.groupings()[grouping].name;
+  // A whole name such as "lab id" is one column, though others may be called lab and id.
+  const bool is_one_column = design.data().has(name);
   std::vector<std::string> columns;
   for (const DataVariable& variable : design.variables()) {
-    if (is_part(variable.name)) columns.push_back(variable.name);
+    if (is_one_column ? variable.name == design.data()[name].name()
+                      : mentions_column(lower_case(name), lower_case(variable.name)))
+      columns.push_back(variable.name);
   }
   return columns;
 }
