@@ -18,7 +18,9 @@ using Texts = std::vector<std::string>;
 namespace {
 
 Facet diagonal(double from, double to, bool log = false) {
-  return {.x = {.title = "x", .log = log}, .y = {.title = "y", .log = log}, .marks = {{.name = "line", .data = {{from, from}, {to, to}}}}};
+  return {.x = {.title = "x", .log = log},
+          .y = {.title = "y", .log = log},
+          .marks = {{.name = "line", .data = {{from, from}, {to, to}}}}};
 }
 
 Texts tick_texts(const Facet& facet) {
@@ -63,6 +65,8 @@ TEST_CASE("a scale is linear in its values or their logs, and levels run downwar
   CHECK_THAT(detail::AxisScale({&facet, 1}, &Facet::x).share(10), WithinAbs(0.5, 1e-12));
   facet.y = {.levels = {"first", "second"}};
   CHECK(detail::AxisScale({&facet, 1}, &Facet::y).share(0) == 0.75);
+  const Facet bars{.marks = {{.kind = Mark::Kind::bars, .data = {{0, 1}, {1, 2}}}}};
+  CHECK(detail::AxisScale({&bars, 1}, &Facet::x).share(-0.4) > 0);
   facet.x = {.limits = {.upper = 25}, .from_zero = true};
   CHECK_THAT(detail::AxisScale({&facet, 1}, &Facet::x).share(13), WithinAbs(0.5, 1e-12));
 }
@@ -70,13 +74,15 @@ TEST_CASE("a scale is linear in its values or their logs, and levels run downwar
 TEST_CASE("labels of any length, script and number stay inside the figure and apart") {
   const std::string label = GENERATE(as<std::string>(), "", "A", "condition", std::string(300, 'W'),
                                      "a very long label that describes its condition in a whole sentence",
-                                     "心拍弁別課題における内受容感覚の条件、とても長い名前", "Очень длинное название условия", "🙂🙂");
+                                     "心拍弁別課題における内受容感覚の条件、とても長い名前",
+                                     "Очень длинное название условия", "🙂🙂");
   for (const int levels : {1, 3, 9, 40, 512}) check_picture(labelled(label, levels, 1));
   check_picture(labelled(label, 3, 7));
 }
 
 TEST_CASE("a label is text, whatever it holds") {
-  const std::string svg = labelled("<script>\"&'\x01\xFF\xED\xA0\x80\xEF\xBF\xBF", 2, 1).svg({.heading = true});
+  const std::string svg =
+      labelled("<script>\"&'\x01\xFF\xED\xA0\x80\xEF\xBF\xBF", 2, 1).svg({.heading = true});
   CHECK(is_plain_svg(svg));
   CHECK_THAT(svg, mentions("&lt;script&gt;&quot;&amp;&#39; \xEF\xBF\xBD\xEF\xBF\xBD\xEF\xBF\xBD<"));
   CHECK(svg.find('\xFF') == std::string::npos);
@@ -94,7 +100,8 @@ TEST_CASE("text wraps between words, and a shortened label keeps its ends and it
 }
 
 TEST_CASE("lines are cut at the frame, broken at gaps and thinned without losing a spike") {
-  const auto pieces = detail::clipped(detail::Polyline{{-10, 0}, {10, 10}, {not_a_number, 0}, {1, 1}, {2, 2}}, {0, 0, 10, 10});
+  const auto pieces = detail::clipped(detail::Polyline{{-10, 0}, {10, 10}, {not_a_number, 0}, {1, 1}, {2, 2}},
+                                      {0, 0, 10, 10});
   REQUIRE(pieces.size() == 2);
   CHECK((pieces[0][0].x == 0 && pieces[0][0].y == 5));
 
@@ -130,8 +137,10 @@ TEST_CASE("series differ in more than colour") {
 TEST_CASE("every kind of mark passes over missing and infinite values") {
   Facet facet = diagonal(0, 1);
   for (int kind = 0; kind <= static_cast<int>(Mark::Kind::text); ++kind) {
-    facet.marks.push_back({.kind = static_cast<Mark::Kind>(kind), .series = "odd",
-                           .data = {{}, {infinity, -infinity, -infinity, infinity, 0}, {0.5, 0.5, -infinity, infinity, 1}}});
+    facet.marks.push_back(
+        {.kind = static_cast<Mark::Kind>(kind),
+         .series = "odd",
+         .data = {{}, {infinity, -infinity, -infinity, infinity, 0}, {0.5, 0.5, -infinity, infinity, 1}}});
   }
   const Figure figure{.facets = {facet}};
   check_picture(figure);
@@ -142,13 +151,17 @@ TEST_CASE("every kind of mark passes over missing and infinite values") {
 TEST_CASE("a figure gives its data, units, warnings and file") {
   Figure figure{.facets = {{.x = {.title = "Condition", .levels = {"a", "b"}},
                             .y = {.title = "Effect", .unit = "log rt"},
-                            .marks = {{.kind = Mark::Kind::intervals, .name = "mean", .data = {{dodged(1, 0, 2), 5, 4, 7}}}}}},
+                            .marks = {{.kind = Mark::Kind::intervals,
+                                       .name = "mean",
+                                       .data = {{dodged(1, 0, 2), 5, 4, 7}}}}}},
                 .warnings = {"chains disagree"}};
   const Sheet sheet = tabulate(figure);
-  CHECK(sheet.rows == std::vector<std::vector<SheetCell>>{{std::string("mean"), std::string("b"), 5.0, 4.0, 7.0}});
+  CHECK(sheet.rows ==
+        std::vector<std::vector<SheetCell>>{{std::string("mean"), std::string("b"), 5.0, 4.0, 7.0}});
   CHECK(sheet.warnings == figure.warnings);
   CHECK_THAT(figure.svg(), mentions("Warning: chains disagree") && mentions("Effect (log rt)"));
-  CHECK_THAT(with_units(figure, {{"rt", "ms"}}).svg({.warnings = false}), !mentions("Warning") && mentions("Effect (log ms)"));
+  CHECK_THAT(with_units(figure, {{"rt", "ms"}}).svg({.warnings = false}),
+             !mentions("Warning") && mentions("Effect (log ms)"));
 
   const auto path = std::filesystem::temp_directory_path() / "lindley-figure-test.svg";
   write_svg(figure, path);

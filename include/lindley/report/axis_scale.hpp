@@ -15,9 +15,13 @@ struct Tick {
   std::string text{};
 };
 
+// Those that the datum gives, or else most of the way to the neighbouring whole numbers' bars.
+LINDLEY_INLINE Interval bar_sides(const Datum& bar);
+
 class AxisScale {
  public:
-  // `axis` is &Facet::x or &Facet::y. The scale covers the marks of all the facets, and follows the first's axis.
+  // `axis` is &Facet::x or &Facet::y. The scale covers the marks of all the facets, and follows the first's
+  // axis.
   LINDLEY_INLINE AxisScale(std::span<const Facet> facets, Axis Facet::*axis);
 
   // From 0 at the low end to 1 at the high end. What lies far beyond them is brought nearer.

@@ -10,7 +10,9 @@
 
 namespace lindley::detail {
 
-inline int decimal_exponent(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9)); }
+inline int decimal_exponent(double value) {
+  return static_cast<int>(std::floor(std::log10(std::abs(value)) + 1e-9));
+}
 
 inline std::string fixed_tick_text(double value, int decimals) {
   std::array<char, 64> buffer{};
@@ -35,14 +37,18 @@ inline std::string tick_text(double value, int last_digit, int magnitude, bool a
 inline std::vector<Tick> linear_ticks(Interval range, double count, bool whole) {
   const double rough = std::max(range.width() / count, whole ? 1.0 : 0.0);
   const double power = std::pow(10.0, decimal_exponent(rough));
-  const double step = power * (rough < 1.42 * power ? 1 : rough < 3.17 * power ? 2 : rough < 7.08 * power ? 5 : 10);
+  const double step = power * (rough < 1.42 * power   ? 1
+                               : rough < 3.17 * power ? 2
+                               : rough < 7.08 * power ? 5
+                                                      : 10);
   const double first = std::ceil(range.lower / step - 1e-9);
   const double last = std::floor(range.upper / step + 1e-9);
   const int magnitude = decimal_exponent(step * std::max({std::abs(first), std::abs(last), 1.0}));
   std::vector<Tick> ticks;
   for (int i = 0; first + i <= last; ++i) {
     const double value = (first + i) * step;
-ticks.push_back({value, tick_text(value, decimal_exponent(step), magnitude, needs_power_of_ten(magnitude))});
+    ticks.push_back(
+        {value, tick_text(value, decimal_exponent(step), magnitude, needs_power_of_ten(magnitude))});
   }
   return ticks;
 }
@@ -50,8 +56,8 @@ ticks.push_back({value, tick_text(value, decimal_exponent(step), magnitude, need
 inline std::vector<Tick> log_ticks(Interval decades, double count) {
   const double room = count / decades.width();  // ticks for each decade
   const bool as_power = needs_power_of_ten(decades.lower) || needs_power_of_ten(decades.upper);
-const int stride = static_cast<int>(std::ceil(0.8 / room));
-  const std::vector<double> multiples = room >= 2.5 ? std::vector{1.0, 2.0, 5.0}
+  const int stride = static_cast<int>(std::ceil(0.8 / room));
+  const std::vector<double> multiples = room >= 2.5   ? std::vector{1.0, 2.0, 5.0}
                                         : room >= 1.5 ? std::vector{1.0, 3.0}
                                                       : std::vector{1.0};
   std::vector<Tick> ticks;
@@ -64,6 +70,10 @@ const int stride = static_cast<int>(std::ceil(0.8 / room));
     }
   }
   return ticks;
+}
+
+LINDLEY_INLINE Interval bar_sides(const Datum& bar) {
+  return std::isnan(bar.lower) ? Interval{bar.x - 0.4, bar.x + 0.4} : Interval{bar.lower, bar.upper};
 }
 
 LINDLEY_INLINE AxisScale::AxisScale(std::span<const Facet> facets, Axis Facet::*axis)
@@ -85,8 +95,9 @@ LINDLEY_INLINE AxisScale::AxisScale(std::span<const Facet> facets, Axis Facet::*
       for (const Datum& datum : mark.data) {
         cover(is_x ? datum.x : datum.y);
         if (spans_x != is_x) continue;
-        cover(datum.lower);
-        cover(datum.upper);
+        const bool is_bar = mark.kind == Mark::Kind::bars;
+        cover(is_bar ? bar_sides(datum).lower : datum.lower);
+        cover(is_bar ? bar_sides(datum).upper : datum.upper);
       }
     }
   }

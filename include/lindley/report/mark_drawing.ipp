@@ -41,7 +41,8 @@ struct MarkPainter {
   [[nodiscard]] std::vector<std::span<const Datum>> runs_by_label() const {
     std::vector<std::span<const Datum>> runs;
     for (auto first = mark.data.begin(); first != mark.data.end();) {
-      const auto last = std::find_if(first, mark.data.end(), [&](const Datum& d) { return d.label != first->label; });
+      const auto last =
+          std::find_if(first, mark.data.end(), [&](const Datum& d) { return d.label != first->label; });
       runs.emplace_back(first, last);
       first = last;
     }
@@ -88,7 +89,9 @@ struct MarkPainter {
   }
 
   void band() const {
-    ribbons([&](const Datum& datum) { return std::pair{along(datum, datum.lower), along(datum, datum.upper)}; });
+    ribbons([&](const Datum& datum) {
+      return std::pair{along(datum, datum.lower), along(datum, datum.upper)};
+    });
   }
 
   void violin() const {
@@ -96,7 +99,8 @@ struct MarkPainter {
     ribbons([&](const Datum& datum) {
       const double aside_x = mark.horizontal ? 0 : scale * datum.weight;
       const double aside_y = mark.horizontal ? scale * datum.weight : 0;
-      return std::pair{area.place(datum.x - aside_x, datum.y - aside_y), area.place(datum.x + aside_x, datum.y + aside_y)};
+      return std::pair{area.place(datum.x - aside_x, datum.y - aside_y),
+                       area.place(datum.x + aside_x, datum.y + aside_y)};
     });
   }
 
@@ -120,7 +124,8 @@ struct MarkPainter {
 
   void intervals() const {
     SvgPath path;
-    for (const Datum& datum : mark.data) add_clipped(path, {along(datum, datum.lower), along(datum, datum.upper)});
+    for (const Datum& datum : mark.data)
+      add_clipped(path, {along(datum, datum.lower), along(datum, datum.upper)});
     canvas.path(path, look.stroke);
     points();
   }
@@ -128,9 +133,8 @@ struct MarkPainter {
   void bars() const {
     SvgPath path;
     for (const Datum& datum : mark.data) {
-      const bool has_sides = !std::isnan(datum.lower);
-      add_box(path, area.place(has_sides ? datum.lower : datum.x - 0.4, 0),
-              area.place(has_sides ? datum.upper : datum.x + 0.4, datum.y));
+      const Interval sides = bar_sides(datum);
+      add_box(path, area.place(sides.lower, 0), area.place(sides.upper, datum.y));
     }
     canvas.path(path, look.fill);
   }
@@ -166,24 +170,34 @@ struct MarkPainter {
         const auto& others = canvas.text_boxes();
         const auto is_hit = [&](const PixelBox& other) { return other.overlaps(box); };
         if (!area.box.contains(box) || std::any_of(others.begin(), others.end(), is_hit)) continue;
-        canvas.text(block, {on_right ? box.left : box.right, top}, on_right ? TextAnchor::start : TextAnchor::end);
+        canvas.text(block, {on_right ? box.left : box.right, top},
+                    on_right ? TextAnchor::start : TextAnchor::end);
         return;
       }
     }
   }
 };
 
-LINDLEY_INLINE void draw_mark(SvgCanvas& canvas, const PlotArea& area, const Mark& mark, const MarkLook& look) {
+LINDLEY_INLINE void draw_mark(SvgCanvas& canvas, const PlotArea& area, const Mark& mark,
+                              const MarkLook& look) {
   const MarkPainter painter{canvas, area, mark, look};
   switch (mark.kind) {
-    case Mark::Kind::line: return painter.lines();
-    case Mark::Kind::band: return painter.band();
-    case Mark::Kind::points: return painter.points();
-    case Mark::Kind::intervals: return painter.intervals();
-    case Mark::Kind::bars: return painter.bars();
-    case Mark::Kind::violin: return painter.violin();
-    case Mark::Kind::rule: return painter.rules();
-    case Mark::Kind::region: return painter.regions();
+    case Mark::Kind::line:
+      return painter.lines();
+    case Mark::Kind::band:
+      return painter.band();
+    case Mark::Kind::points:
+      return painter.points();
+    case Mark::Kind::intervals:
+      return painter.intervals();
+    case Mark::Kind::bars:
+      return painter.bars();
+    case Mark::Kind::violin:
+      return painter.violin();
+    case Mark::Kind::rule:
+      return painter.rules();
+    case Mark::Kind::region:
+      return painter.regions();
     case Mark::Kind::text:
       for (const Datum& datum : mark.data) painter.text(datum);
   }

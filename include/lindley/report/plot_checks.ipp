@@ -83,7 +83,9 @@ inline Facet replicated_densities(const ReplicatedData& data) {
   Mark observed{.name = "density", .series = "Observed", .tone = Mark::Tone::black, .size = 1.2};
   if (data.observed.size() > 0) add(observed, data.observed, "");
   if (!observed.data.empty()) {
-    view = {std::min(view.lower, lows.back()), std::max(view.upper, highs.back())};
+    const double reach = log ? infinity : 5 * (highs.back() - lows.back());
+    view = {std::clamp(view.lower, lows.back() - reach, lows.back()),
+            std::clamp(view.upper, highs.back(), highs.back() + reach)};
     top = std::max(top, peaks.back());
   }
   Facet facet{.x = {.limits = view, .log = log},

@@ -26,7 +26,8 @@ inline std::optional<Quantity> sd_of_intercepts(const Fit& fit, const std::strin
   return std::nullopt;
 }
 
-inline Facet coefficient_facet(const Fit& fit, const std::vector<Index>& coefficients, const std::optional<Quantity>& scale, double level) {
+inline Facet coefficient_facet(const Fit& fit, const std::vector<Index>& coefficients,
+                               const std::optional<Quantity>& scale, double level) {
   Facet facet;
   Mark outer{.kind = Mark::Kind::intervals, .name = "median", .horizontal = true};
   Mark inner{.kind = Mark::Kind::intervals, .name = "quartiles", .horizontal = true, .size = 2.2};
@@ -41,7 +42,10 @@ inline Facet coefficient_facet(const Fit& fit, const std::vector<Index>& coeffic
     facet.y.annotations.push_back(estimate_text(median(raw), equal_tailed_interval(raw, level)));
   }
   outer.size = 1.15;
-  facet.marks = {rule_at_x(0, "zero"), std::move(inner), std::move(outer)};
+  // Zero means nothing to the means of cells, and may lie far from them.
+  const auto is_slope = [&](Index c) { return !fit.model().design().coefficients()[c].baseline; };
+  if (std::any_of(coefficients.begin(), coefficients.end(), is_slope)) facet.marks = {rule_at_x(0, "zero")};
+  facet.marks.insert(facet.marks.end(), {std::move(inner), std::move(outer)});
   return facet;
 }
 
@@ -58,7 +62,8 @@ LINDLEY_INLINE Figure plot_coefficients(const Fit& fit, const CoefficientPlotOpt
                 .grid = {.columns = 1, .share_x = !grouping.empty()},
                 .warnings = fit.draws().warnings()};
   if (!grouping.empty()) {
-    figure.caption += " Each is in SDs of its parameter's intercept over " + grouping + "; the figures on the right are raw.";
+    figure.caption += " Each is in SDs of its parameter's intercept over " + grouping +
+                      "; the figures on the right are raw.";
   }
   for (int p = 0; p < std::ssize(design.predictors()); ++p) {
     std::vector<Index> coefficients;
@@ -72,9 +77,11 @@ LINDLEY_INLINE Figure plot_coefficients(const Fit& fit, const CoefficientPlotOpt
       figure.caption += " Those of " + name + " are left out, as its intercept does not vary.";
       continue;
     }
-    Facet& facet = figure.facets.emplace_back(detail::coefficient_facet(fit, coefficients, scale, options.level));
+    Facet& facet =
+        figure.facets.emplace_back(detail::coefficient_facet(fit, coefficients, scale, options.level));
     facet.title = design.predictors().size() > 1 ? name : "";
-    facet.x = {.title = "Coefficient", .unit = scale ? "SDs of " + grouping : detail::predictor_unit(fit.model(), p)};
+    facet.x = {.title = "Coefficient",
+               .unit = scale ? "SDs of " + grouping : detail::predictor_unit(fit.model(), p)};
   }
   if (figure.facets.empty()) {
     throw Error(grouping.empty() ? "the model has no coefficients"

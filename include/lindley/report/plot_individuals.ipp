@@ -151,7 +151,8 @@ LINDLEY_INLINE Figure plot_joined_effects(const ModelDraws& source, const Indivi
               .data = lines.data,
               .size = detail::crowd_size(levels),
               .opacity = 0.7};
-  facet.marks.insert(facet.marks.begin(), {rule_at_y(0, "zero"), std::move(lines)});
+  facet.marks.insert(facet.marks.begin(), std::move(lines));
+  if (!is_raw || !effects[0].column.baseline) facet.marks.push_back(rule_at_y(0, "zero"));
   facet.marks.push_back(std::move(points));
   return {.title = "Effects of each " + grouping.name + ", joined",
           .caption = "A line joins the posterior means of each " + grouping.name +

@@ -104,8 +104,8 @@ class ParticipantCurves {
     std::vector<Index> all(group.levels);
     std::iota(all.begin(), all.end(), 0);
     if (group.levels <= most) return all;
-    std::vector<double> thresholds;
-    for (const Index j : all) thresholds.push_back(mean(source_.draws().column(group.effect(j, 0))));
+    std::vector<double> thresholds(group.levels);
+    for (const Index j : all) thresholds[j] = mean(source_.draws().column(group.effect(j, 0)));
     std::stable_sort(all.begin(), all.end(), [&](Index a, Index b) { return thresholds[a] < thresholds[b]; });
     std::vector<Index> spread(most);
     for (Index i = 0; i < most; ++i) spread[i] = all[i * (group.levels - 1) / (most - 1)];
@@ -120,6 +120,7 @@ class ParticipantCurves {
       if (wanted.contains(participant)) members[{participant, conditions_.of_row[row]}].push_back(row);
     }
     std::vector<Cell> all;
+    all.reserve(members.size());
     for (auto& [key, own] : members) all.push_back({key.first, key.second, std::move(own)});
     return all;
   }
@@ -158,6 +159,7 @@ class ParticipantCurves {
           .x = sums.x + trials * x[row], .y = sums.y + rows().response[row], .weight = sums.weight + trials};
     }
     std::vector<Datum> points;
+    points.reserve(bins.size());
     for (const auto& [bin, sums] : bins)
       points.push_back({.x = sums.x / sums.weight, .y = sums.y / sums.weight, .weight = sums.weight});
     return points;
