@@ -32,7 +32,7 @@ void spread_blocks(Element* elements, Index blocks, Index old_length, Index new_
   }
 }
 
-inline void make_room_for_draws(Run& run, Index columns, Index draws) {
+inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team) {
   constexpr double most_bytes = 64e9;
   const Index rows = run.chains * draws;
   if (static_cast<double>(rows) * static_cast<double>(columns * sizeof(double) + sizeof(Transition)) >
@@ -45,7 +45,15 @@ inline void make_room_for_draws(Run& run, Index columns, Index draws) {
   run.values.conservativeResize(Eigen::NoChange, rows * columns);
   run.values.resize(rows, columns);
   run.statistics.resize(rows);
-  spread_blocks(run.values.data(), run.chains * columns, run.draws, draws);
+  if (run.draws > 0) {
+    spread_blocks(run.values.data(), run.chains * columns, run.draws, draws);
+  } else {
+    // The first touch of each page is most of a quick fit's serial time, so the threads share it.
+    team.run(team.size(), [&](Index piece, int) {
+      const Index first = piece * columns / team.size();
+      run.values.middleCols(first, (piece + 1) * columns / team.size() - first).setZero();
+    });
+  }
   spread_blocks(run.statistics.data(), run.chains, run.draws, draws);
   run.draws = draws;
 }
@@ -89,7 +97,7 @@ class ChainRunner {
     constexpr Index values_in_2_gb = 250'000'000;
     run_.draws_limit = std::min(std::max<Index>(20'000, Index{10} * options.draws),
                                 values_in_2_gb / (run_.chains * (columns + 8)));
-    make_room_for_draws(run_, columns, options.draws);
+    make_room_for_draws(run_, columns, options.draws, team_);
     return finish();
   }
 
@@ -163,7 +171,7 @@ class ChainRunner {
     if (run_.least_ess >= run_.target_ess || run_.draws >= run_.draws_limit) return false;
     const double growth = std::min(1.1 * run_.target_ess / run_.least_ess, 4.0);
     const auto draws = static_cast<Index>(std::ceil(growth * static_cast<double>(run_.draws)));
-    make_room_for_draws(run_, run_.values.cols(), std::min(draws, run_.draws_limit));
+    make_room_for_draws(run_, run_.values.cols(), std::min(draws, run_.draws_limit), team_);
     return true;
   }
 
@@ -302,7 +310,8 @@ LINDLEY_INLINE Run extend(Run run, const TargetFactory& factory, int more_draws,
                           const Supervision& supervision) {
   validate(SamplerOptions{.draws = more_draws});
   detail::check_resumable(run, supervision);
-  detail::make_room_for_draws(run, run.values.cols(), run.draws + more_draws);
+  detail::Team alone(1);
+  detail::make_room_for_draws(run, run.values.cols(), run.draws + more_draws, alone);
   return resume(std::move(run), factory, supervision);
 }
 
