@@ -100,6 +100,14 @@ TEST_CASE("an intercept's prior applies at the predictors' means") {
   CHECK_FALSE(fit.failed());
 }
 
+TEST_CASE("an uncentred covariate changes only an ordinal model's cutpoints") {
+  const Table table = derive(experiment(10, 20), "year", "x + 2000");
+  const Fit near = sample(Model<Cumulative>("rating ~ x + (1 | subj)", table));
+  const Fit far = sample(Model<Cumulative>("rating ~ year + (1 | subj)", table), {.seed = 2});
+  check_agreement(near["b_x"], far["b_year"]);
+  check_agreement(near["b_Intercept[2]"], far["b_Intercept[2]"] - far["b_year"] * 2000);
+}
+
 TEST_CASE("a bound binds its own coefficient alone") {
   const Fit fit = sample(Model<Normal>("-y ~ cond + x + (1 | subj)", experiment(8, 10),
                                        {prior(coefficient("x"), normal(0, 1), {.lb = 0})}));
@@ -182,6 +190,7 @@ TEST_CASE("a summary shows the problems, and what derives from a failed fit says
   CHECK_THAT(good.str(), mentions("cor_subj__Intercept__condb") && mentions("passed"));
   const Fit fit = sample(model, {.warmup = 0, .draws = 12, .max_treedepth = 1});
   REQUIRE(fit.failed());
+  CHECK_THAT(to_text(tabulate(fit.problems())), mentions("48 of 48 draws"));
   bad << fit["b_condb"] * 2;
   CHECK_THAT(bad.str(), mentions("failed its checks"));
 }

@@ -16,7 +16,7 @@ namespace detail {
 inline std::optional<Problem> divergence_problem(const Run& run) {
   if (run.divergences() == 0) return std::nullopt;
   return Problem{Problem::Severity::failure, "divergences",
-                 std::to_string(run.divergences()) + " of " + counted(run.values.rows(), "draw") +
+                 std::to_string(run.divergences()) + " of " + counted(std::ssize(run.statistics), "draw") +
                      " diverged, so part of the posterior may have been missed.",
                  "Try an adapt_delta of 0.99 or more. If they remain, use more informative priors, above all "
                  "on SDs, or reparameterise the model."};
@@ -40,12 +40,13 @@ inline std::optional<Problem> tree_depth_problem(const Run& run, int max_depth) 
   const Index count = std::count_if(run.statistics.begin(), run.statistics.end(),
                                     [max_depth](const Transition& draw) { return draw.depth >= max_depth; });
   if (count == 0) return std::nullopt;
-  return Problem{100 * count > run.values.rows() ? Problem::Severity::warning : Problem::Severity::note,
-                 "treedepth",
-                 std::to_string(count) + " of " + counted(run.values.rows(), "draw") +
-                     " reached the maximum tree depth of " + std::to_string(max_depth) + ".",
-                 "This costs efficiency, not validity. Lengthen the warm-up or raise max_treedepth, and look "
-                 "for parameters that the data cannot tell apart."};
+  return Problem{
+      100 * count > std::ssize(run.statistics) ? Problem::Severity::warning : Problem::Severity::note,
+      "treedepth",
+      std::to_string(count) + " of " + counted(std::ssize(run.statistics), "draw") +
+          " reached the maximum tree depth of " + std::to_string(max_depth) + ".",
+      "This costs efficiency, not validity. Lengthen the warm-up or raise max_treedepth, and look "
+      "for parameters that the data cannot tell apart."};
 }
 
 inline std::optional<Problem> energy_problem(const Run& run) {
