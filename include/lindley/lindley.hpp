@@ -129,6 +129,7 @@
 #include "lindley/evidence/sensitivity.hpp"
 #include "lindley/evidence/stability.hpp"
 
+#include "lindley/io/agenda.hpp"
 #include "lindley/io/analysis.hpp"
 #include "lindley/io/analysis_file.hpp"
 #include "lindley/io/analysis_parts.hpp"

@@ -30,19 +30,19 @@ class ExtendCommand : public Command {
   Status run() override {
     printer_.check();
     const ly::Fit fit =
-        extend_and_save(ly::load_fit(fit_, {.threads = threads_}), out_.empty() ? fit_ : out_);
+        extend_and_save(ly::load_fit_and_agenda(fit_, {.threads = threads_}), out_.empty() ? fit_ : out_);
     printer_.print(ly::summary(fit, {.threads = threads_}));
     return verdict(fit.failed());
   }
 
  private:
-  [[nodiscard]] ly::Fit extend_and_save(const ly::Fit& shorter, const std::string& path) const {
+  [[nodiscard]] ly::Fit extend_and_save(const ly::SavedFit& shorter, const std::string& path) const {
     ly::check_writable(path);
     Supervisor supervisor;
     ly::Fit fit =
-        ly::extend(shorter, draws_,
+        ly::extend(shorter.fit, draws_,
                    {.threads = threads_, .progress = supervisor.progress(), .stop = Supervisor::stop()});
-    ly::save_fit(fit, path);
+    ly::save_fit(fit, path, shorter.agenda);
     return fit;
   }
 

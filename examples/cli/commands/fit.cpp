@@ -43,7 +43,9 @@ class FitCommand : public Command {
     const ly::Analysis analysis = ly::read_analysis(analysis_);
     const ly::SamplerOptions settings = overridden(analysis.sampler);
     check_paths(analysis);
-    const ly::Fit fit = sample_and_save(ly::model_of(analysis), settings);
+    const ly::AnyModel model = ly::model_of(analysis);
+    agenda_ = ly::agenda_of(analysis);
+    const ly::Fit fit = sample_and_save(model, settings);
     printer_.print(ly::summary(fit, {.threads = settings.threads}));
     return verdict(fit.failed());
   }
@@ -82,7 +84,7 @@ class FitCommand : public Command {
     supervisor.watch(settings);
     ly::Fit fit = checkpoint_.empty() ? ly::sample(model, settings)
                                       : ly::checkpointed_sample(model, settings, checkpoint_);
-    if (!out_.empty()) ly::save_fit(fit, out_);
+    if (!out_.empty()) ly::save_fit(fit, out_, agenda_);
     if (!checkpoint_.empty()) std::filesystem::remove(checkpoint_);
     return fit;
   }
@@ -91,7 +93,7 @@ class FitCommand : public Command {
     const ly::CachedFit result = [&] {
       Supervisor supervisor;
       supervisor.watch(settings);
-      return ly::cached_sample(model, settings, out_, checkpoint_);
+      return ly::cached_sample(model, settings, out_, checkpoint_, agenda_);
     }();
     if (result.reused) tell("nothing has changed, so " + out_ + " is reused");
     if (!result.changes.empty()) tell("fitted again: " + ly::detail::joined(result.changes, "; "));
@@ -103,6 +105,7 @@ class FitCommand : public Command {
   std::optional<int> draws_, chains_, warmup_, threads_;
   std::optional<double> adapt_delta_, target_ess_, checkpoint_seconds_;
   bool cache_ = false;
+  ly::Agenda agenda_;
   Printer printer_;
 };
 

@@ -16,6 +16,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A quantity is NaN or infinite in some draws. With other draws, the same request might succeed.
+class UndefinedDraws : public Error {
+ public:
+  using Error::Error;
+};
+
 // The caller asked running work to stop.
 class Cancelled : public std::runtime_error {
  public:

@@ -13,9 +13,10 @@ LINDLEY_INLINE Sheet tabulate(const std::vector<Problem>& problems) {
   Sheet sheet{.key = "problems",
               .title = problems.empty() ? "No problems found" : "Problems",
               .columns = {{"severity", "Severity"}, {"finding", "Finding"}, {"advice", "Advice"}},
-              .prose = true};
+              .prose = true,
+              .hidden_keys = {"kind"}};
   for (const Problem& problem : problems) {
-    sheet.rows.push_back({severity_name(problem.severity), problem.finding, problem.advice});
+    sheet.rows.push_back({severity_name(problem.severity), problem.finding, problem.advice, problem.kind});
   }
   return sheet;
 }

@@ -39,6 +39,8 @@ struct Sheet {
   std::vector<std::string> notes{};
   std::vector<std::string> warnings{};  // reasons not to trust the figures; every format shows them
   bool prose = false;                   // a label, then sentences: a terminal shows each row as a paragraph
+  std::vector<std::string>
+      hidden_keys{};  // of cells that follow the columns' in each row: only JSON has them
 };
 
 // A result is a plain value with a `tabulate` function beside it, which gives one sheet or several.

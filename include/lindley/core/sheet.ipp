@@ -197,14 +197,14 @@ inline std::string wrapped_paragraph(const std::string& paragraph) {
 LINDLEY_INLINE std::vector<std::vector<std::string>> formatted_cells(const Sheet& sheet) {
   std::vector<std::vector<std::string>> cells;
   for (const auto& row : sheet.rows) {
-    if (row.size() != sheet.columns.size()) {
+    if (row.size() != sheet.columns.size() + sheet.hidden_keys.size()) {
       throw Error("sheet " + detail::in_quotes(sheet.key) + " has " +
                   detail::counted(std::ssize(sheet.columns), "column") + " but a row of " +
                   detail::counted(std::ssize(row), "cell"));
     }
     const auto scale = detail::scale_of_estimates(sheet, row);
-    auto& texts = cells.emplace_back(row.size());
-    for (std::size_t j = 0; j < row.size(); ++j) {
+    auto& texts = cells.emplace_back(sheet.columns.size());
+    for (std::size_t j = 0; j < texts.size(); ++j) {
       texts[j] = detail::sheet_cell_text(row[j], sheet.columns[j].style, scale);
     }
   }

@@ -44,6 +44,8 @@ inline std::vector<Quantity> utilities_of(const Draws& draws, const std::vector<
     try {
       utilities.push_back(
           {action.name, utility_draws(draws, action, single), draws.chains(), draws.warnings()});
+    } catch (const UndefinedDraws& error) {
+      throw UndefinedDraws("the utility of " + in_quotes(action.name) + ": " + error.what());
     } catch (const Error& error) {
       throw Error("the utility of " + in_quotes(action.name) + ": " + error.what());
     }

@@ -31,9 +31,9 @@ LINDLEY_INLINE void require_finite_draws(const Quantity& x) {
   const auto bad =
       std::count_if(x.values.begin(), x.values.end(), [](double value) { return !std::isfinite(value); });
   if (bad == 0) return;
-  throw Error(in_quotes(x.name) + " is not finite in " + std::to_string(bad) + " of " +
-              counted(x.values.size(), "draw") +
-              "; look for a division by zero, or a logarithm or root of a negative number");
+  throw UndefinedDraws(in_quotes(x.name) + " is not finite in " + std::to_string(bad) + " of " +
+                       counted(x.values.size(), "draw") +
+                       "; look for a division by zero, or a logarithm or root of a negative number");
 }
 
 inline std::string name_as_operand(const Quantity& a) {

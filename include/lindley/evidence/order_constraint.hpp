@@ -48,6 +48,13 @@ LINDLEY_INLINE OrderConstraint order_constraint(const Draws& posterior, const Dr
 
 LINDLEY_INLINE Sheet tabulate(const OrderConstraint& result);
 
+namespace detail {
+
+// All the refusals of `order_constraint`, for which any draws of the model's variables will do.
+LINDLEY_INLINE void check_order_constraint(const AnyModel& model, const Draws& draws, std::string_view claim,
+                                           const OrderOptions& options);
+
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

@@ -171,19 +171,28 @@ inline OrderConstraint weigh_order(std::string text, ClaimShare posterior, Claim
   return result;
 }
 
+inline OrderClaim order_claim_of(const AnyModel& model, const Draws& draws, std::string_view claim,
+                                 const OrderOptions& options) {
+  require_proper_priors(model, "a Bayes factor");
+  OrderClaim parsed = read_order_claim(draws, claim);
+  for (const Index variable : parsed.variables) require_stated_prior_of_variable(model, variable);
+  if (!options.for_every.empty()) apply_to_every_level(model, options.for_every, parsed);
+  return parsed;
+}
+
+LINDLEY_INLINE void check_order_constraint(const AnyModel& model, const Draws& draws, std::string_view claim,
+                                           const OrderOptions& options) {
+  order_claim_of(model, draws, claim, options);
+}
+
 }  // namespace detail
 
 LINDLEY_INLINE OrderConstraint order_constraint(const Fit& fit, std::string_view claim,
                                                 const OrderOptions& options) {
   const AnyModel& model = fit.model();
-  detail::require_proper_priors(model, "a Bayes factor");
-  detail::OrderClaim parsed = detail::read_order_claim(fit.draws(), claim);
-  for (const Index variable : parsed.variables) detail::require_stated_prior_of_variable(model, variable);
+  const detail::OrderClaim parsed = detail::order_claim_of(model, fit.draws(), claim, options);
   std::string text(claim);
-  if (!options.for_every.empty()) {
-    detail::apply_to_every_level(model, options.for_every, parsed);
-    text += " for every " + options.for_every;
-  }
+  if (!options.for_every.empty()) text += " for every " + options.for_every;
   return detail::weigh_order(
       std::move(text), detail::share_of_chains(parsed, fit.draws()),
       detail::share_of_prior(parsed, model, Rng(options.seed).stream(fit.settings().seed)()),

@@ -64,6 +64,13 @@ LINDLEY_INLINE Sensitivity prior_sensitivity(const AnyModel& model,
 
 LINDLEY_INLINE std::vector<Sheet> tabulate(const Sensitivity& result);
 
+namespace detail {
+
+// All the refusals of `prior_sensitivity` that need no draws.
+LINDLEY_INLINE void check_sensitivity(const AnyModel& model, const std::vector<PriorScenario>& scenarios,
+                                      const SensitivityOptions& options);
+
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

@@ -172,9 +172,9 @@ LINDLEY_INLINE AnyModel with_scenario(const AnyModel& model, const PriorScenario
   return changed;
 }
 
-LINDLEY_INLINE Sensitivity prior_sensitivity(const AnyModel& model,
-                                             const std::vector<PriorScenario>& scenarios,
-                                             const SensitivityOptions& options) {
+LINDLEY_INLINE void detail::check_sensitivity(const AnyModel& model,
+                                              const std::vector<PriorScenario>& scenarios,
+                                              const SensitivityOptions& options) {
   if (scenarios.empty()) throw Error("give at least one scenario of priors");
   detail::require_interval_level(options.level);
   detail::require_valid(options.evidence);
@@ -183,17 +183,24 @@ LINDLEY_INLINE Sensitivity prior_sensitivity(const AnyModel& model,
       (dropping.only_variation || !dropping.group.empty() || !dropping.parameter.empty())) {
     throw Error("drop_options needs terms to drop");
   }
+  sensitivity_estimates(model, options);
+  // Keeping the models would hold a design for each scenario.
+  for (const PriorScenario& scenario : scenarios) scenario_models(model, scenario, options);
+}
+
+LINDLEY_INLINE Sensitivity prior_sensitivity(const AnyModel& model,
+                                             const std::vector<PriorScenario>& scenarios,
+                                             const SensitivityOptions& options) {
+  detail::check_sensitivity(model, scenarios, options);
   Sensitivity result{.dropped = options.drop};
   for (std::string& term : result.dropped) {
-    if (dropping.only_variation) term.insert(0, "variation in ");
+    if (options.drop_options.only_variation) term.insert(0, "variation in ");
   }
   for (const FitMeasure& measure : options.measures) {
     if (!measure.function) throw Error("the measure " + detail::in_quotes(measure.name) + " has no function");
     result.measure_names.push_back(measure.name);
   }
   const std::vector<std::string> estimates = detail::sensitivity_estimates(model, options);
-  // Any mistake shows before the first fit; keeping the models would hold a design for each scenario.
-  for (const PriorScenario& scenario : scenarios) detail::scenario_models(model, scenario, options);
 
   for (const PriorScenario& scenario : scenarios) {
     std::vector<std::string> warnings;

@@ -26,6 +26,7 @@ struct Analysis {
   };
 
   std::string source{};  // the file's name, for messages
+  std::string title{};
   DataSource data{};
   std::vector<DerivedColumn> derived{};
   std::vector<std::string> filters{};

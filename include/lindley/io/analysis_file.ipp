@@ -107,6 +107,8 @@ inline JsonValue analysis_priors_json(const Analysis& analysis) {
 inline std::vector<AnalysisKey> analysis_keys() {
   using Value = const JsonValue&;
   return {
+      {"title", [](Value value, Analysis& to) { to.title = value.as_text(); },
+       [](const Analysis& from) { return JsonValue::text(from.title); }},
       {"data", [](Value value, Analysis& to) { to.data = data_source_from_json(value); },
        [](const Analysis& from) { return to_json_value(from.data); }},
       {"derive", read_analysis_derived, analysis_derived_json},

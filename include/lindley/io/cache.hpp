@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lindley/core/sheet.hpp"
+#include "lindley/io/agenda.hpp"
 #include "lindley/model/fit.hpp"
 
 namespace lindley {
@@ -18,10 +19,11 @@ struct CachedFit {
 
 // The fit in the file if it has these data, this model and these settings; otherwise a new one, which
 // replaces it. A file that holds something else is an error. With a `checkpoint`, sampling goes as below,
-// and that file is removed once the fit is saved.
+// and that file is removed once the fit is saved. A changed agenda is saved without a refit.
 LINDLEY_INLINE CachedFit cached_sample(const AnyModel& model, const SamplerOptions& options,
                                        const std::filesystem::path& path,
-                                       const std::filesystem::path& checkpoint = {});
+                                       const std::filesystem::path& checkpoint = {},
+                                       const Agenda& agenda = {});
 
 // Saves its state every `options.checkpoint_seconds`, and takes up what an earlier call left there: the draws
 // are those of `sample`. Remove the checkpoint once the fit is safe. That of another fit is an error.

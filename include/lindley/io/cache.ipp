@@ -21,14 +21,16 @@ inline bool is_present(const std::filesystem::path& path) {
 }
 
 // The saved fit if it will do; otherwise `changes` says why not.
-inline std::optional<Fit> reusable_fit(const AnyModel& model, const SamplerOptions& options,
-                                       const std::filesystem::path& path, std::vector<std::string>& changes) {
+inline std::optional<SavedFit> reusable_fit(const AnyModel& model, const SamplerOptions& options,
+                                            const std::filesystem::path& path,
+                                            std::vector<std::string>& changes) {
   if (!is_present(path)) return std::nullopt;
   try {
     FitRecord record = read_fit_record(path);
     if (!record.finished) throw Error(path.string() + " is a checkpoint; give the cache a file of its own");
     changes = recipe_changes(record.recipe, recipe_of(model, options));
-    if (changes.empty()) return Fit(model, options, record.method, std::move(record.run));
+    if (changes.empty())
+      return SavedFit{Fit(model, options, record.method, std::move(record.run)), record.agenda};
   } catch (const DamagedFile&) {
     changes = {"the saved fit was truncated or corrupted"};
   }
@@ -39,18 +41,20 @@ inline std::optional<Fit> reusable_fit(const AnyModel& model, const SamplerOptio
 
 LINDLEY_INLINE CachedFit cached_sample(const AnyModel& model, const SamplerOptions& options,
                                        const std::filesystem::path& path,
-                                       const std::filesystem::path& checkpoint) {
+                                       const std::filesystem::path& checkpoint, const Agenda& agenda) {
   validate(options);
   if (!checkpoint.empty() && is_same_file(path, checkpoint)) {
     throw Error("the cache and the checkpoint are both " + path.string() + "; give each a file of its own");
   }
   std::vector<std::string> changes;
-  if (const auto saved = detail::reusable_fit(model, options, path, changes))
-    return {.fit = *saved, .reused = true};
+  if (const auto saved = detail::reusable_fit(model, options, path, changes)) {
+    if (saved->agenda != agenda) save_fit(saved->fit, path, agenda);
+    return {.fit = saved->fit, .reused = true};
+  }
   check_writable(path);
   const Fit fit =
       checkpoint.empty() ? sample(model, options) : checkpointed_sample(model, options, checkpoint);
-  save_fit(fit, path);
+  save_fit(fit, path, agenda);
   std::error_code ignored;
   std::filesystem::remove(checkpoint, ignored);
   return {.fit = fit, .changes = std::move(changes)};

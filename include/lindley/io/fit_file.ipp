@@ -44,20 +44,25 @@ inline AnyModel model_of_recipe(const FitRecipe& recipe, const AnyFamily& family
 
 }  // namespace detail
 
-LINDLEY_INLINE void save_fit(const Fit& fit, const std::filesystem::path& path) {
+LINDLEY_INLINE void save_fit(const Fit& fit, const std::filesystem::path& path, const Agenda& agenda) {
   detail::write_fit_record(path, true, detail::recipe_of(fit.model(), fit.settings()), fit.method(),
-                           fit.run(), fit.draws().values());
+                           fit.run(), fit.draws().values(), agenda);
 }
 
 LINDLEY_INLINE Fit load_fit(const std::filesystem::path& path, const LoadOptions& options) {
+  return load_fit_and_agenda(path, options).fit;
+}
+
+LINDLEY_INLINE SavedFit load_fit_and_agenda(const std::filesystem::path& path, const LoadOptions& options) {
   detail::FitRecord record = detail::read_fit_record(path);
   try {
     if (!record.finished)
       throw Error("it is the checkpoint of an unfinished fit; run that fit again to finish it");
     detail::FitRecipe& recipe = record.recipe;
     recipe.settings.threads = options.threads;
-    return {detail::model_of_recipe(recipe, detail::family_of_recipe(recipe, options.family)),
-            recipe.settings, record.method, std::move(record.run)};
+    return {{detail::model_of_recipe(recipe, detail::family_of_recipe(recipe, options.family)),
+             recipe.settings, record.method, std::move(record.run)},
+            std::move(record.agenda)};
   } catch (const Error& error) {
     throw Error("cannot load " + path.string() + ": " + error.what());
   }

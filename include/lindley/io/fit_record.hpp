@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lindley/io/agenda.hpp"
 #include "lindley/io/binary_file.hpp"
 #include "lindley/model/model.hpp"
 #include "lindley/sampler/run.hpp"
@@ -31,6 +32,7 @@ struct FitRecord {
   FitRecipe recipe{};
   Method method = Method::automatic;  // as used
   Run run{};
+  Agenda agenda{};
 };
 
 LINDLEY_INLINE FitRecipe recipe_of(const AnyModel& model, const SamplerOptions& settings);
@@ -41,7 +43,7 @@ LINDLEY_INLINE bool probes_agree(const std::vector<double>& first, const std::ve
 // `values` stands in for `run.values`, so that the draws are written from where they lie.
 LINDLEY_INLINE void write_fit_record(const std::filesystem::path& path, bool finished,
                                      const FitRecipe& recipe, Method method, const Run& run,
-                                     const Matrix& values);
+                                     const Matrix& values, const Agenda& agenda = {});
 LINDLEY_INLINE FitRecord read_fit_record(const std::filesystem::path& path);
 
 }  // namespace lindley::detail

@@ -178,10 +178,11 @@ LINDLEY_INLINE FitRecipe recipe_of(const AnyModel& model, const SamplerOptions& 
 
 LINDLEY_INLINE void write_fit_record(const std::filesystem::path& path, bool finished,
                                      const FitRecipe& recipe, Method method, const Run& run,
-                                     const Matrix& values) {
+                                     const Matrix& values, const Agenda& agenda) {
   write_file(path, [&](std::ostream& stream) {
     BinaryWriter writer(stream);
     writer(finished, recipe, method, run, values);
+    if (agenda != Agenda()) writer(agenda_text(agenda));
     writer.finish();
   });
 }
@@ -191,6 +192,8 @@ LINDLEY_INLINE FitRecord read_fit_record(const std::filesystem::path& path) {
   FitRecord record;
   try {
     reader(record.finished, record.recipe, record.method, record.run, record.run.values);
+    if (!reader.exhausted())
+      record.agenda = parse_agenda(stored_name(reader), path.string() + ", its questions");
     validate(record.recipe.settings);
   } catch (const DamagedFile&) {
     throw;

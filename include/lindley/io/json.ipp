@@ -30,8 +30,10 @@ inline void add_under_free_key(JsonValue& object, std::string key, JsonValue val
 }
 
 inline void add_json_fields(JsonValue& object, const Sheet& sheet, std::size_t row) {
-  for (std::size_t j = 0; row < sheet.rows.size() && j < sheet.columns.size(); ++j) {
-    add_under_free_key(object, sheet.columns[j].key, json_of_cell(sheet.rows[row].at(j)), sheet.record);
+  const std::size_t shown = sheet.columns.size();
+  for (std::size_t j = 0; row < sheet.rows.size() && j < shown + sheet.hidden_keys.size(); ++j) {
+    const std::string& key = j < shown ? sheet.columns[j].key : sheet.hidden_keys[j - shown];
+    add_under_free_key(object, key, json_of_cell(sheet.rows[row].at(j)), sheet.record);
   }
 }
 
