@@ -40,6 +40,7 @@ class Command {
     std::string summary;
     std::vector<Option> options;
     std::vector<std::string> examples;
+    bool takes_expressions = false;  // so that -x and -.5 are values, not short options
   };
 
   virtual ~Command() = default;

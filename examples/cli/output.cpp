@@ -20,6 +20,12 @@ void Printer::check() const {
   }
 }
 
+void Printer::print(const std::vector<lindley::Sheet>& sheets,
+                    const std::function<lindley::JsonValue()>& json) const {
+  check();
+  std::cout << (json_ || format_ == "json" ? lindley::to_json_text(json()) : text_of(sheets));
+}
+
 std::string Printer::text_of(const std::vector<lindley::Sheet>& sheets) const {
   if (format_ == "markdown") return lindley::to_markdown(sheets);
   if (format_ == "latex") return lindley::to_latex(sheets);

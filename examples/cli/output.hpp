@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -20,10 +21,13 @@ class Printer {
 
   template <lindley::Tabular Result>
   void print(const Result& result) const {
-    check();
-    std::cout << (json_ || format_ == "json" ? lindley::to_json_text(result)
-                                             : text_of(lindley::sheets_of(result)));
+    const auto tables = tabulate(result);
+    print({tables}, [&] { return lindley::to_json_value(tables); });
   }
+
+  // For a result whose JSON is not simply that of its sheets.
+  void print(const std::vector<lindley::Sheet>& sheets,
+             const std::function<lindley::JsonValue()>& json) const;
 
  private:
   [[nodiscard]] std::string text_of(const std::vector<lindley::Sheet>& sheets) const;

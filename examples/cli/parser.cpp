@@ -21,6 +21,25 @@ constexpr const char* overview = R"(Examples:
 
 Exit status: 0 success, 2 bad input, 3 the fit failed its checks, 4 output could not be written.)";
 
+// CLI11 would take -x for a short option. No argument can hold a NUL, so one in front marks it as a value.
+constexpr char value_mark = '\0';
+
+std::string unmarked(const std::string& word) { return word.substr(word.starts_with(value_mark) ? 1 : 0); }
+
+// In reverse order, as CLI11 takes them.
+std::vector<std::string> words_to_parse(int count, const char* const* arguments,
+                                        const std::map<std::string, Command*>& by_name) {
+  const auto command = count > 1 ? by_name.find(arguments[1]) : by_name.end();
+  const bool expressions = command != by_name.end() && command->second->describe().takes_expressions;
+  std::vector<std::string> words;
+  for (int i = count - 1; i > 0; --i) {
+    std::string& word = words.emplace_back(arguments[i]);
+    if (expressions && word.starts_with('-') && !word.starts_with("--") && word != "-h")
+      word.insert(0, 1, value_mark);
+  }
+  return words;
+}
+
 void add_option(CLI::App& app, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) {
     app.add_flag_callback(
@@ -28,7 +47,7 @@ void add_option(CLI::App& app, const Option& option) {
     return;
   }
   const CLI::callback_t take = [option](const CLI::results_t& texts) {
-    for (const std::string& text : texts) assign(option, text);
+    for (const std::string& text : texts) assign(option, unmarked(text));
     return true;
   };
   const std::string choices = option.choices.empty() ? "" : ": " + detail::joined(option.choices, ", ");
@@ -61,7 +80,8 @@ void refuse_unknown_words(const CLI::App& program) {
     throw lindley::Error(app.get_name() + " has no option " + name + detail::suggestion(name, known));
   }
   if (&app != &program)
-    throw lindley::Error(detail::in_quotes(*word) + " is one argument too many for " + app.get_name());
+    throw lindley::Error(detail::in_quotes(unmarked(*word)) + " is one argument too many for " +
+                         app.get_name());
   for (const CLI::App* command : program.get_subcommands({})) known.push_back(command->get_name());
   throw lindley::Error("no command " + detail::in_quotes(*word) + detail::suggestion(*word, known));
 }
@@ -78,7 +98,7 @@ Command* parse(int count, const char* const* arguments) {
   for (const auto& entry : by_name) add_command(program, entry.second->describe());
 
   try {
-    program.parse(count, arguments);
+    program.parse(words_to_parse(count, arguments, by_name));
   } catch (const CLI::Success& request) {
     program.exit(request);
     return nullptr;

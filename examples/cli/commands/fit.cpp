@@ -6,6 +6,7 @@
 #include "lindley/io/fit_file.hpp"
 #include "lindley/model/sample.hpp"
 #include "lindley/model/summary.hpp"
+#include "lindley/report/questions.hpp"
 #include "output.hpp"
 #include "supervisor.hpp"
 
@@ -45,6 +46,7 @@ class FitCommand : public Command {
     check_paths(analysis);
     const ly::AnyModel model = ly::model_of(analysis);
     agenda_ = ly::agenda_of(analysis);
+    ly::check_questions(model, agenda_.questions);
     const ly::Fit fit = sample_and_save(model, settings);
     printer_.print(ly::summary(fit, {.threads = settings.threads}));
     return verdict(fit.failed());

@@ -157,7 +157,8 @@ inline void check_contrast_options(const Estimates& estimates, const ContrastOpt
   }
   if (options.ratio && estimates.scale == OutcomeScale::natural &&
       !(estimates.values.values().minCoeff() > 0)) {
-    throw Error("a ratio needs positive values, but " + estimates.outcome + " is not positive in every draw");
+    throw UndefinedDraws("a ratio needs positive values, but " + estimates.outcome +
+                         " is not positive in every draw");
   }
 }
 

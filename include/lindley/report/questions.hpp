@@ -1,7 +1,6 @@
 // Answers the questions of an analysis file. The program's commands ask the same ones.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,23 +8,9 @@
 #include "lindley/core/sheet.hpp"
 #include "lindley/io/json_value.hpp"
 #include "lindley/model/fit.hpp"
-#include "lindley/report/figure.hpp"
+#include "lindley/report/questions_inquiry.hpp"
 
 namespace lindley {
-
-struct Answer {
-  std::string kind{};  // the question's "ask": "means", "rope", ...
-  std::string title{};
-  std::vector<Sheet> sheets{};
-  std::vector<Figure> figures{};
-  std::string sentence{};  // the finding with its numbers, fit for a results paragraph
-};
-
-struct AnswerOptions {
-  int threads = 0;
-  std::uint64_t seed = 1;
-  bool figures = true;
-};
 
 // Refuses all that can be refused before sampling.
 LINDLEY_INLINE void check_questions(const AnyModel& model, std::span<const JsonValue> questions);
@@ -34,4 +19,25 @@ LINDLEY_INLINE void check_questions(const AnyModel& model, std::span<const JsonV
 LINDLEY_INLINE std::vector<Answer> answer_questions(const Fit& fit, std::span<const JsonValue> questions,
                                                     const AnswerOptions& options = {});
 
+// From the prior alone. The model's design may be `Design::planned`.
+LINDLEY_INLINE std::vector<Answer> answer_from_prior(const AnyModel& model,
+                                                     std::span<const JsonValue> questions,
+                                                     const AnswerOptions& options = {});
+
+// What a question's "ask" may be.
+LINDLEY_INLINE std::vector<QuestionKind> question_kinds();
+LINDLEY_INLINE QuestionKind question_kind(const std::string& name);
+
+// The answer's title and sentence, then its tables.
+LINDLEY_INLINE std::vector<Sheet> tabulate(const Answer& answer);
+
+// Of its tables alone: that of the one table, or an object with each under its key.
+LINDLEY_INLINE JsonValue result_json(const Answer& answer);
+// An array of objects with "kind", "title", "sentence" and "result".
+LINDLEY_INLINE JsonValue to_json_value(const std::vector<Answer>& answers);
+
 }  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/report/questions.ipp"
+#endif

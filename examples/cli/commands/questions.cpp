@@ -1,0 +1,168 @@
+// lindley predict, means, rope, evidence, ...: each asks one question of the kind that has its name.
+#include "lindley/report/questions.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <utility>
+
+#include "command.hpp"
+#include "lindley/family/catalogue.hpp"
+#include "lindley/io/analysis_file.hpp"
+#include "lindley/io/fit_file.hpp"
+#include "output.hpp"
+#include "question_options.hpp"
+
+namespace cli {
+namespace {
+
+namespace ly = lindley;
+
+struct Usage {
+  std::string kind;
+  std::string positional;  // the key that follows the file as a bare argument
+  std::vector<std::string> examples;
+};
+
+std::vector<Usage> usages() {
+  return {
+      {"predict",
+       "",
+       {"model.fit --data new.csv --allow-new-levels --format csv",
+        "model.fit --at age=20,40,60 --target population"}},
+      {"means",
+       "by",
+       {"model.fit condition", "model.fit condition --pairs --low -0.05 --high 0.05",
+        "model.fit condition --custom trend=-1,0,1", "model.fit modality --outcome threshold"}},
+      {"averages",
+       "variables",
+       {"model.fit condition", "model.fit --comparison condition --ratio", "model.fit --slope age --by sex"}},
+      {"effects",
+       "effects",
+       {"model.fit conditionB --totals", "model.fit --shrinkage", "analysis.json --prior --new"}},
+      {"psychometric",
+       "by",
+       {"model.fit modality --proportions 0.75", "model.fit --participants --format csv"}},
+      {"hypothesis",
+       "claims",
+       {"model.fit 'conditionB > 0' 'conditionC > conditionB > 0'",
+        "model.fit 'ratio > 1.05' --derive 'ratio=exp(conditionB)'"}},
+      {"rope",
+       "effect",
+       {"model.fit conditionB --low -0.05 --high 0.05", "model.fit --percent 5",
+        "model.fit conditionB --cohens-d 0.1 --sd-within condition --desired-width 0.03"}},
+      {"decide",
+       "effect",
+       {"model.fit conditionB --low -0.05 --high 0.05",
+        "model.fit conditionB --actions 'adopt=1000 * x - 40' wait=0"}},
+      {"check",
+       "statistics",
+       {"model.fit mean 'quantile(0.9)' --by condition", "model.fit --binned intensity",
+        "analysis.json --outcome threshold --outside -50 50"}},
+      {"evidence",
+       "",
+       {"model.fit --target-mcse 0.005", "model.fit --test conditionB",
+        "model.fit --order 'conditionB > 0' --for-every subject",
+        "model.fit --drop condition --only-variation"}},
+      {"compare",
+       "",
+       {"full.fit null.fit --prior-odds 1 4", "normal.fit lognormal.fit --loo --group subject"}},
+      {"loo", "", {"model.fit --r-squared", "model.fit --group subject --pointwise"}},
+      {"sensitivity",
+       "estimates",
+       {"model.fit", "model.fit conditionB --try 'normal(0, 0.1)' 'normal(0, 1)' --test conditionB"}},
+  };
+}
+
+ly::AnyModel planned_model(const ly::Analysis& analysis) {
+  const ly::AnyFamily family = ly::family_from(analysis.family);
+  return {family,
+          ly::Design::planned(analysis.formulas, ly::data_of(analysis), family,
+                              {analysis.options.nonlinear, analysis.options.contrasts}),
+          ly::priors_of(analysis)};
+}
+
+class QuestionCommand : public Command {
+ public:
+  QuestionCommand(Usage usage, ly::QuestionKind kind)
+      : usage_(std::move(usage)), kind_(std::move(kind)), question_(kind_, usage_.positional) {}
+
+  Description describe() override {
+    std::vector<Option> options{
+        {"FIT", "", takes_prior() ? "A fit file; or an analysis file, to ask its prior" : "A fit file",
+         &file_, true}};
+    if (is_comparison()) options.push_back({"OTHERS", "", "The fits to compare it with", &rivals_});
+    for (const Option& option : question_.options()) options.push_back(option);
+    if (takes_prior())
+      options.push_back({"--planned", "", "The analysis file's data have no responses yet", &planned_});
+    options.push_back({"--threads", "N", "Threads (all cores)", &threads_});
+    std::vector<std::string> examples = usage_.examples;
+    for (std::string& example : examples) example.insert(0, "lindley " + kind_.name + " ");
+    return {kind_.name, kind_.summary, printer_.after(options), examples, true};
+  }
+
+  Status run() override {
+    printer_.check();
+    ly::JsonValue question = question_.question();
+    ly::AnswerOptions options{.threads = threads_, .figures = false};
+    if (takes_prior() && std::filesystem::exists(file_) && !ly::is_fit_file(file_))
+      return ask_prior(question, options);
+    const ly::Fit fit = ly::load_fit(file_, {.threads = threads_});
+    if (planned_) throw ly::Error("--planned is for an analysis file, not a fit");
+    bool failed = fit.failed();
+    for (const std::string& path : rivals_) {
+      options.rivals.push_back({path, ly::load_fit(path, {.threads = threads_})});
+      failed = failed || options.rivals.back().fit.failed();
+    }
+    if (is_comparison() && question.find("name") == nullptr) question.add("name", ly::JsonValue::text(file_));
+    print(ly::answer_questions(fit, {&question, 1}, options).front());
+    return verdict(failed);
+  }
+
+ private:
+  [[nodiscard]] bool is_comparison() const { return kind_.name == "compare"; }
+
+  [[nodiscard]] bool takes_prior() const {
+    return std::any_of(kind_.keys.begin(), kind_.keys.end(),
+                       [](const auto& key) { return key.name == "prior"; });
+  }
+
+  [[nodiscard]] Status ask_prior(const ly::JsonValue& question, const ly::AnswerOptions& options) const {
+    // A slip of the file's name must not pass the prior off as a result.
+    if (kind_.name != "check" && question.find("prior") == nullptr)
+      throw ly::Error(
+          file_ +
+          " is not a fit file; if it is an analysis file, fit it first, or add --prior to ask its prior");
+    const ly::Analysis analysis = ly::read_analysis(file_);
+    print(ly::answer_from_prior(planned_ ? planned_model(analysis) : ly::model_of(analysis), {&question, 1},
+                                options)
+              .front());
+    return Status::success;
+  }
+
+  void print(const ly::Answer& answer) const {
+    printer_.print(answer.sheets, [&] { return ly::result_json(answer); });
+  }
+
+  Usage usage_;
+  ly::QuestionKind kind_;
+  QuestionOptions question_;
+  std::string file_;
+  std::vector<std::string> rivals_;
+  bool planned_ = false;
+  int threads_ = 0;
+  Printer printer_;
+};
+
+struct RegisteredQuestions {
+  RegisteredQuestions() noexcept {
+    for (const Usage& usage : usages())
+      commands().push_back(&all.emplace_back(usage, ly::question_kind(usage.kind)));
+  }
+
+  std::deque<QuestionCommand> all;  // which never moves them
+};
+
+RegisteredQuestions registered;
+
+}  // namespace
+}  // namespace cli

@@ -1,0 +1,34 @@
+// The keys of a kind of question as the options of a command, and their values as that question.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "lindley/report/questions.hpp"
+
+namespace cli {
+
+class QuestionOptions {
+ public:
+  // The key `positional` is a bare argument; each other one is an option, with dashes for underscores.
+  QuestionOptions(const lindley::QuestionKind& kind, std::string positional);
+
+  [[nodiscard]] std::vector<Option> options();
+  [[nodiscard]] lindley::JsonValue question() const;
+
+ private:
+  struct Argument {
+    lindley::QuestionKey key;
+    bool flag = false;
+    std::string word{};
+    std::vector<std::string> words{};
+  };
+
+  [[nodiscard]] std::string spelling_of(const lindley::QuestionKey& key) const;
+
+  std::string kind_, positional_;
+  std::vector<Argument> arguments_;
+};
+
+}  // namespace cli

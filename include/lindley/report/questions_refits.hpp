@@ -1,0 +1,33 @@
+// What the questions that fit further models share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lindley/evidence/estimate.hpp"
+#include "lindley/formula/drop_term.hpp"
+#include "lindley/report/questions_inquiry.hpp"
+
+namespace lindley::detail {
+
+LINDLEY_INLINE QuestionKeys precision_keys();
+LINDLEY_INLINE EvidenceOptions read_evidence_options(Inquiry& inquiry);
+
+struct DroppedTerms {
+  std::vector<std::string> terms{};
+  DropOptions options{};
+};
+
+LINDLEY_INLINE QuestionKeys drop_keys();
+LINDLEY_INLINE DroppedTerms read_dropped_terms(Inquiry& inquiry);
+
+LINDLEY_INLINE std::vector<Prior> priors_from_json(const JsonValue& one_or_list);
+
+// Those of the fit, less its starting values. Each `part` has its own seed, so that errors are independent.
+LINDLEY_INLINE SamplerOptions refit_settings(const Fit& fit, const EvidenceOptions& options, Index part);
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/report/questions_refits.ipp"
+#endif
