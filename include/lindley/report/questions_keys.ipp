@@ -10,6 +10,7 @@
 #include "lindley/decision/planning.hpp"
 #include "lindley/io/agenda.hpp"
 #include "lindley/predict/coefficient_rope.hpp"
+#include "lindley/predict/grid.hpp"
 #include "lindley/predict/outcome_function.hpp"
 #include "lindley/report/questions_wording.hpp"
 
