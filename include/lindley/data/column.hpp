@@ -24,11 +24,19 @@ struct Factor {
   bool operator==(const Factor&) const = default;
 };
 
-// Where rows came from, for messages.
+// Where rows came from, for messages and reports.
 struct RowOrigin {
+  struct Filter {
+    std::string condition{};
+    Index dropped = 0;
+
+    bool operator==(const Filter&) const = default;
+  };
+
   std::vector<std::string> files{};  // empty for the caller's own rows
   std::vector<int> file{};           // of each row; empty with fewer than two files
   std::vector<int> lines{};          // of each row, or its first row number; empty if they count up from 1
+  std::vector<Filter> filters{};     // those that the rows have passed, in order
 
   // `trials.csv, line 214`, or `row 213`.
   [[nodiscard]] LINDLEY_INLINE std::string place(Index row) const;

@@ -135,7 +135,8 @@ LINDLEY_INLINE Table Table::take(std::span<const Index> rows) const {
   detail::check_rows_exist(rows, rows_);
   RowOrigin taken{.files = origin().files,
                   .file = detail::values_at_rows(origin().file, rows),
-                  .lines = detail::values_at_rows(origin().lines, rows)};
+                  .lines = detail::values_at_rows(origin().lines, rows),
+                  .filters = origin().filters};
   if (taken.lines.empty()) {
     for (const Index row : rows) taken.lines.push_back(static_cast<int>(row + 1));
   }

@@ -101,7 +101,10 @@ LINDLEY_INLINE Table filter(const Table& table, std::string_view condition) {
     if (flag == 1) kept.push_back(row);
     ++row;
   }
-  return table.take(kept);
+  const Table passed = table.take(kept);
+  RowOrigin origin = passed.origin();
+  origin.filters.push_back({std::string(condition), table.rows() - passed.rows()});
+  return {passed.columns(), std::move(origin)};
 }
 
 LINDLEY_INLINE Table derive(const Table& table, std::string name, std::string_view expression) {
