@@ -37,6 +37,10 @@ void store(FitArchive auto& archive, MaybeConst<RowOrigin> auto& origin) {
   archive(origin.files, origin.file, origin.lines);
 }
 
+void store(FitArchive auto& archive, MaybeConst<RowOrigin::Filter> auto& filter) {
+  archive(filter.condition, filter.dropped);
+}
+
 void store(FitArchive auto& archive, MaybeConst<Prior> auto& prior) {
   archive(prior.target.class_name, prior.target.coef, prior.target.group, prior.target.dpar,
           prior.target.nlpar, prior.distribution, prior.lb, prior.ub, prior.on_variance, prior.is_default,
@@ -105,7 +109,7 @@ inline void store(BinaryReader& reader, Distribution& distribution) {
 }
 
 inline void store(BinaryWriter& writer, const Table& table) {
-  writer(table.origin(), table.names());
+  writer(table.origin(), table.names(), table.origin().filters);
   for (const Column& column : table.columns()) writer(column.cells());
 }
 
@@ -113,6 +117,7 @@ inline void store(BinaryReader& reader, Table& table) {
   RowOrigin origin;
   std::vector<std::string> names;
   reader(origin, names);
+  if (reader.format() >= 2) reader(origin.filters);
   std::vector<Column> columns;
   for (std::string& name : names) {
     ColumnCells cells;
