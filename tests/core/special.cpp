@@ -31,6 +31,18 @@ TEST_CASE("incomplete gamma and beta functions match closed forms and invert") {
   CHECK((std::isnan(gamma_p(-1, 1)) && std::isnan(beta_p(1, 1, 2)) && std::isnan(normal_quantile(2))));
 }
 
+TEST_CASE("quantiles match closed forms for extreme shapes and in both far tails") {
+  const double shape = GENERATE(0.5, 3.0, 400.0, 1e6);
+  const double p = GENERATE(1e-100, 1e-9, 0.4, 0.5, 0.99);
+  CHECK_THAT(beta_p_inverse(shape, 1, p), WithinRel(std::pow(p, 1 / shape), 1e-11));
+  CHECK_THAT(beta_p_inverse(1, shape, p), WithinRel(-std::expm1(std::log1p(-p) / shape), 1e-9));
+  CHECK_THAT(beta_q_inverse(1, shape, p), WithinRel(-std::expm1(std::log(p) / shape), 1e-9));
+  CHECK_THAT(gamma_p_inverse(1, p), WithinRel(-std::log1p(-p), 1e-12));
+  CHECK_THAT(gamma_q_inverse(1, p), WithinRel(-std::log(p), 1e-12));
+  CHECK((beta_p_inverse(shape, 2, 0) == 0 && beta_p_inverse(shape, 2, 1) == 1));
+  CHECK((gamma_p_inverse(shape, 0) == 0 && gamma_p_inverse(shape, 1) == infinity));
+}
+
 TEST_CASE("sums in log space survive extreme terms") {
   CHECK_THAT(log_sum_exp(std::vector{-1e4, -1e4, -infinity}), WithinRel(std::log(2.0) - 1e4, 1e-15));
   CHECK(log_sum_exp(-infinity, -infinity) == -infinity);

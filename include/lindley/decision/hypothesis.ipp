@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
@@ -73,9 +74,13 @@ inline void add_hypothesis_row(Sheet& sheet, const Hypothesis& row) {
 }  // namespace detail
 
 LINDLEY_INLINE double probability_of_direction(QuantityView x) {
-  if (x.values().isNaN().any()) return not_a_number;
-  return static_cast<double>(std::max((x.values() > 0).count(), (x.values() < 0).count())) /
-         static_cast<double>(x.size());
+  Index positive = 0, negative = 0;
+  for (const double draw : std::span(x.values().data(), x.size())) {
+    if (std::isnan(draw)) return not_a_number;
+    positive += draw > 0 ? 1 : 0;
+    negative += draw < 0 ? 1 : 0;
+  }
+  return static_cast<double>(std::max(positive, negative)) / static_cast<double>(x.size());
 }
 
 LINDLEY_INLINE Hypothesis hypothesis(const Draws& draws, std::string_view claim,

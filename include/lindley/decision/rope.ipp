@@ -35,10 +35,22 @@ inline Equivalence equivalence_of(Interval hdi, Interval region) {
                                                                   : Equivalence::undecided;
 }
 
+// Both ends are included.
+inline double count_draws_between(QuantityView x, double lower, double upper) {
+  Index count = 0;
+  for (Index i = 0; i < x.size(); ++i) count += x.values()[i] >= lower && x.values()[i] <= upper ? 1 : 0;
+  return static_cast<double>(count);
+}
+
+inline double share_outside(QuantityView x, double lower, double upper) {
+  const auto draws = static_cast<double>(x.size());
+  return (draws - count_draws_between(x, lower, upper)) / draws;
+}
+
 // An end of the HDI is noisier than the quantile at which it lies, hence three errors rather than two.
 inline bool is_borderline(QuantityView x, Interval hdi, Interval region) {
   const auto margin = [&](double end) {
-    const double error = mcse_quantile(x, (x.values() < end).cast<double>().mean());
+    const double error = mcse_quantile(x, share_outside(x, end, infinity));
     return std::isnan(error) ? 0 : 3 * error;
   };
   const double low = margin(hdi.lower), high = margin(hdi.upper);
@@ -47,11 +59,8 @@ inline bool is_borderline(QuantityView x, Interval hdi, Interval region) {
 }
 
 inline double share_inside_rope(QuantityView x, Interval among, Interval region) {
-  const auto count = [&](double lower, double upper) {
-    return static_cast<double>((x.values() >= lower && x.values() <= upper).count());
-  };
-  return count(std::max(among.lower, region.lower), std::min(among.upper, region.upper)) /
-         count(among.lower, among.upper);
+  return count_draws_between(x, std::max(among.lower, region.lower), std::min(among.upper, region.upper)) /
+         count_draws_between(x, among.lower, among.upper);
 }
 
 inline void check_equivalence(RopeResult& result, double min_ess) {
@@ -191,16 +200,15 @@ LINDLEY_INLINE RopeResult rope(const Quantity& effect, Interval region, const Ro
   if (!(options.min_ess >= 0))
     throw Error("min_ess must be 0 or more, not " + detail::rounded_text(options.min_ess));
   const VariableSummary summary = summarise(effect, {.level = options.level}).rows[0];
-  const auto draws = effect.values.array();
   RopeResult result{.name = effect.name,
                     .rope = region,
                     .level = options.level,
                     .mean = summary.mean,
                     .sd = summary.sd,
                     .hdi = summary.hdi,
-                    .below = (draws < region.lower).cast<double>().mean(),
+                    .below = detail::share_outside(effect, region.lower, infinity),
                     .inside = detail::share_inside_rope(effect, {-infinity, infinity}, region),
-                    .above = (draws > region.upper).cast<double>().mean(),
+                    .above = detail::share_outside(effect, -infinity, region.upper),
                     .hdi_inside = detail::share_inside_rope(effect, summary.hdi, region),
                     .equal_tailed_inside = detail::share_inside_rope(effect, summary.equal_tailed, region),
                     .decision = detail::equivalence_of(summary.hdi, region),

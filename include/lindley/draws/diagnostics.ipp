@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "lindley/core/special.hpp"
 #include "lindley/draws/split_chains.hpp"
@@ -121,9 +122,12 @@ LINDLEY_INLINE std::vector<double> ebfmi(QuantityView energy) {
   const Index length = energy.chain_length();
   std::vector<double> fractions(energy.chains());
   for (int c = 0; c < energy.chains(); ++c) {
-    const Vector chain = energy.values().segment(c * length, length);
-    const double steps = (chain.tail(length - 1) - chain.head(length - 1)).squaredNorm();
-    fractions[c] = steps / (chain.array() - mean(chain)).square().sum();
+    const std::span<const double> chain(energy.values().data() + c * length, length);
+    const double centre = mean(chain);
+    double steps = 0, squares = 0;
+    for (Index i = 1; i < length; ++i) steps += (chain[i] - chain[i - 1]) * (chain[i] - chain[i - 1]);
+    for (const double value : chain) squares += (value - centre) * (value - centre);
+    fractions[c] = steps / squares;
   }
   return fractions;
 }

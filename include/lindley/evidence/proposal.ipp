@@ -37,8 +37,10 @@ LINDLEY_INLINE double SkewRemover::restore(double y, double& log_volume) const {
 inline void shrink_noisy_estimates(Eigen::Ref<Vector> estimates, double noise_variance) {
   if (estimates.size() < 4) return;
   const double common = estimates.mean();
-  const double spread = (estimates.array() - common).square().mean();
-  estimates = common + std::max(0.0, 1 - noise_variance / spread) * (estimates.array() - common);
+  double squares = 0;
+  for (const double estimate : estimates) squares += (estimate - common) * (estimate - common);
+  const double kept = std::max(0.0, 1 - noise_variance * static_cast<double>(estimates.size()) / squares);
+  for (double& estimate : estimates) estimate = common + kept * (estimate - common);
 }
 
 inline void require_varying_coordinate(Index coordinate, double spread) {

@@ -170,7 +170,9 @@ class OuterApproximator {
       for (Index i = 0; i < j; ++i) coupling_(j, i) = coupling_(i, j);
     }
     for (Index j = 0; j < size_; ++j) whiten(coupling_.col(j).data());
-    coupling_.transposeInPlace();
+    for (Index j = 0; j < size_; ++j) {
+      for (Index i = 0; i < j; ++i) std::swap(coupling_(j, i), coupling_(i, j));
+    }
     for (Index j = 0; j < size_; ++j) whiten(coupling_.col(j).data());
 
     // No eigenvalue is further from 1 than the largest absolute column sum.
