@@ -118,20 +118,22 @@ inline void answer_evidence(Inquiry& inquiry) {
 
 // A rival is the model with another formula or family, with terms dropped, or with some priors replaced.
 inline AnyModel rival_model(const Inquiry& parent, const JsonValue& changes) {
-  changes.allow_keys(
-      {"formula", "family", "link", "priors", "drop", "only_variation", "drop_group", "drop_parameter"});
+  changes.allow_keys({"formula", "family", "link", "curve", "priors", "drop", "only_variation", "drop_group",
+                      "drop_parameter"});
   AnyModel model = parent.model();
   Inquiry rival(changes, parent.model(), nullptr, Inquiry::Stage::rehearsal, parent.options());
   const std::vector<Prior> priors =
       rival.has("priors") ? priors_from_json(rival.at("priors")) : std::vector<Prior>();
-  if (rival.has("formula") || rival.has("family") || rival.has("link")) {
+  const bool other_family = rival.has("family") || rival.has("link") || rival.has("curve");
+  if (other_family || rival.has("formula")) {
     // The same numbers would mean something else on another scale, or name terms that are gone.
     if (!rival.has("priors"))
-      changes.refuse(R"(another formula, family or link needs its own "priors"; [] takes the defaults)");
+      changes.refuse(R"(another formula or family needs its own "priors"; [] takes the defaults)");
     FamilySpec family = rival.has("family") ? FamilySpec{.name = rival.text("family")} : model.family().spec;
     family.link = rival.text("link", family.link);
+    family.curve = rival.text("curve", family.curve);
     const Design& design = model.design();
-    model = AnyModel(rival.has("family") || rival.has("link") ? family_from(family) : model.family(),
+    model = AnyModel(other_family ? family_from(family) : model.family(),
                      rival.has("formula") ? rival.texts("formula") : design.formulas(), design.data(), priors,
                      {.nonlinear = design.options().nonlinear, .contrasts = design.options().contrasts});
   } else if (!priors.empty()) {

@@ -163,9 +163,15 @@ inline bool is_sum_of_logs(const AnyModel& model, const Expression& tree) {
 
 LINDLEY_INLINE RopeScale scale_of_effect(Inquiry& inquiry, const std::string& effect) {
   const AnyModel& model = inquiry.model();
-  const std::vector<DesignColumn>& coefficients = model.design().coefficients();
-  const auto is_log = [&](const DesignColumn& column) { return is_log_input(model, column.predictor); };
-  if (effect.empty()) return {.log = std::any_of(coefficients.begin(), coefficients.end(), is_log)};
+  if (effect.empty()) {
+    const Design& design = model.design();
+    const std::string only = inquiry.text("parameter");
+    const auto suits = [&](const DesignColumn& column) {
+      return is_log_input(model, column.predictor) ||
+             (!only.empty() && design.predictors()[column.predictor].name != only);
+    };
+    return {.log = std::all_of(design.coefficients().begin(), design.coefficients().end(), suits)};
+  }
   if (inquiry.source().draws().find(effect)) return {.log = is_log_coefficient(model, effect)};
   return {.log = is_sum_of_logs(model, parse_expression(effect, syntax_of_draws))};
 }
