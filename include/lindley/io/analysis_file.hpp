@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "lindley/io/analysis.hpp"
 
@@ -21,6 +22,13 @@ LINDLEY_INLINE std::string to_json_text(const Analysis& analysis);
 // Relative paths of data are rewritten to lead from the new file.
 LINDLEY_INLINE void write_analysis(Analysis analysis, const std::filesystem::path& path);
 
+namespace detail {
+
+// For a file that extends the format by `other_keys`, and need not have data.
+LINDLEY_INLINE Analysis analysis_from_json(const JsonValue& root, const std::filesystem::path& path,
+                                           std::vector<std::string> other_keys = {});
+
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

@@ -164,16 +164,21 @@ LINDLEY_INLINE Analysis read_analysis(const std::filesystem::path& path) {
 
 LINDLEY_INLINE Analysis parse_analysis(std::string_view text, const std::filesystem::path& path) {
   const JsonValue root = parse_json(text, path.string());
-  const std::vector<detail::AnalysisKey> keys = detail::analysis_keys();
-  std::vector<std::string> names;
-  names.reserve(keys.size());
-  for (const detail::AnalysisKey& key : keys) names.push_back(key.name);
   detail::refuse_misplaced_settings(root);
-  root.allow_keys(names);
+  Analysis analysis = detail::analysis_from_json(root, path);
+  static_cast<void>(root.at("data"));
+  return analysis;
+}
+
+LINDLEY_INLINE Analysis detail::analysis_from_json(const JsonValue& root, const std::filesystem::path& path,
+                                                   std::vector<std::string> other_keys) {
+  const std::vector<AnalysisKey> keys = analysis_keys();
+  for (const AnalysisKey& key : keys) other_keys.push_back(key.name);
+  root.allow_keys(other_keys);
 
   Analysis analysis{.source = path.string()};
-  for (const detail::AnalysisKey& key : keys) {
-    const bool required = key.name == "data" || key.name == "family" || key.name == "formula";
+  for (const AnalysisKey& key : keys) {
+    const bool required = key.name == "family" || key.name == "formula";
     if (const JsonValue* value = required ? &root.at(key.name) : root.find(key.name))
       key.read(*value, analysis);
   }
