@@ -1,0 +1,206 @@
+#pragma once
+
+#include "lindley/study/plan.hpp"
+
+#include <memory>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/io/analysis_parts.hpp"
+#include "lindley/study/results_file.hpp"
+
+namespace lindley {
+namespace detail {
+
+struct PreparedCondition {
+  Simulator simulator;
+  AnyModel analysis;
+
+  [[nodiscard]] Replicate replicate(SamplerOptions sampler, Rng rng) const {
+    Simulation simulation = simulator(rng);
+    const Design& planned = analysis.design();
+    const Design design = simulator.is_adaptive() ? Design(planned.formulas(), simulation.data,
+                                                           analysis.family(), planned.options())
+                                                  : planned.with_response(simulation.responses);
+    AnyModel model(analysis.family(), design, analysis.stated_priors(), analysis.method());
+    return {std::move(simulation), std::move(model), std::move(sampler), rng};
+  }
+};
+
+inline std::string model_identity(const AnyModel& model) {
+  const FamilySpec& family = model.family().spec;
+  const DesignOptions& options = model.design().options();
+  std::vector<std::string> parts = model.design().formulas();
+  parts.insert(parts.end(), {family.name, family.link, family.curve, method_name(model.method()),
+                             options.nonlinear ? "nonlinear" : ""});
+  for (const double bound : family.bounds) parts.push_back(exact_text(bound));
+  for (const auto& [name, value] : family.constants) parts.insert(parts.end(), {name, exact_text(value)});
+  for (const auto& [factor, coding] : options.contrasts) {
+    parts.insert(parts.end(), {factor, coding.name});
+    for (const std::vector<double>& row : coding.matrix)
+      parts.push_back(to_json_text(JsonValue::numbers(row)));
+  }
+  // These carry the order of the levels.
+  parts.insert(parts.end(), model.variables().names.begin(), model.variables().names.end());
+  return joined(parts, "\n");
+}
+
+// To a few digits, since computed numbers can differ in their last ones between a cluster's processors.
+inline std::string rows_identity(const Table& table) {
+  std::string text;
+  for (const Column& column : table.columns()) {
+    std::string cells;
+    for (Index row = 0; row < column.size(); ++row)
+      cells +=
+          (column.is_numeric() ? rounded_text(column.cells().numbers[row], 11) : column.text(row)) + "\n";
+    text += column.name() + study_digest(cells);
+  }
+  return text;
+}
+
+inline void require_sound_plan(const StudyPlan& plan) {
+  const SamplerOptions& sampler = plan.sampler;
+  validate(sampler);
+  if (sampler.seed != SamplerOptions{}.seed)
+    throw Error("each fit takes its seed from the study; set the study's seed, not the sampler's");
+  if (sampler.threads > 1 || sampler.progress || sampler.checkpoint || sampler.stop.stop_possible())
+    throw Error("give threads, progress and stop to the run of the study, not to its sampler");
+  if (plan.questions.empty()) throw Error("the study asks no question");
+  std::set<std::string> names;
+  for (const StudyQuestion& question : plan.questions) {
+    if (!question.measure)
+      throw Error("the question " + in_quotes(question.description) + " has no function");
+    for (const std::string& name : question.names) {
+      if (!names.insert(name).second)
+        throw Error("two questions measure " + name + "; give one of them a label");
+    }
+  }
+}
+
+// A wide prior can give data that overflow now and then, but a plan whose simulations all fail is at fault.
+inline Replicate first_usable_replicate(const PreparedCondition& condition, const StudyPlan& plan) {
+  constexpr int attempts = 20;
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return condition.replicate(plan.sampler, Rng(plan.seed).stream(attempt));
+    } catch (const Error&) {
+      if (attempt == attempts) throw;
+    }
+  }
+}
+
+inline void check_condition(const PreparedCondition& condition, const StudyPlan& plan,
+                            std::vector<std::string>& warnings) {
+  const std::string& simulated = condition.simulator.model().design().response_name();
+  if (const std::string& fitted = condition.analysis.design().response_name(); simulated != fitted)
+    throw Error("the generator simulates " + simulated + ", but the model's response is " + fitted);
+  const Replicate example = first_usable_replicate(condition, plan);
+  for (const auto& start : plan.sampler.init) position_of_variable(example.model().variables(), start.first);
+  for (const StudyQuestion& question : plan.questions) {
+    if (question.check) question.check(example);
+  }
+  for (const Problem& problem : example.model().design().problems()) {
+    if (problem.severity != Problem::Severity::note) merge_warnings(warnings, {&problem.finding, 1});
+  }
+}
+
+inline Study assemble_study(std::vector<Measures> labels, std::vector<PreparedCondition> conditions,
+                            const StudyPlan& plan) {
+  Study study{.conditions = std::move(labels), .replicates = plan.replicates, .seed = plan.seed};
+  if (plan.truth.pilot) {
+    for (const std::string& warning : plan.truth.pilot->warnings())
+      study.warnings.push_back("The pilot: " + warning);
+  }
+  for (const PreparedCondition& condition : conditions) {
+    check_condition(condition, plan, study.warnings);
+    study.identity["design"] += rows_identity(condition.simulator.trials());
+    study.identity["model"] += study_digest(model_identity(condition.analysis));
+    if (plan.generator)
+      study.identity["generator"] += study_digest(model_identity(condition.simulator.model()));
+  }
+  if (plan.generator) study.identity["generator"] += priors_identity(plan.generator->priors);
+  SamplerOptions sampler = plan.sampler;
+  sampler.threads = 1;
+  study.identity["truth"] = truth_identity(plan.truth);
+  study.identity["sampler"] = to_json_text(to_json_value(sampler));
+  for (const StudyQuestion& question : plan.questions)
+    study.identity["questions"] += question.description + "\n";
+
+  study.replicate = [prepared = std::make_shared<const std::vector<PreparedCondition>>(std::move(conditions)),
+                     questions = plan.questions,
+                     sampler](Index condition, Rng rng, const std::stop_token& stop) {
+    SamplerOptions settings = sampler;
+    settings.stop = stop;
+    Replicate replicate = (*prepared)[condition].replicate(std::move(settings), rng);
+    ReplicateResult result;
+    for (const StudyQuestion& question : questions) {
+      for (Measure& measure : question.measure(replicate)) result.measures.push_back(std::move(measure));
+    }
+    if (replicate.failure()) {
+      result.status = ReplicateResult::Status::failed_checks;
+      result.message = *replicate.failure();
+    }
+    return result;
+  };
+  require_runnable(study);
+  return study;
+}
+
+inline std::vector<Experiment> sized_experiments(const Experiment& experiment, const StudySizes& sizes) {
+  std::vector<Experiment> all{experiment};
+  const auto cross = [&](const std::vector<int>& values, int Experiment::*field) {
+    if (values.empty()) return;
+    if (std::set(values.begin(), values.end()).size() != values.size()) throw Error("a size is given twice");
+    if (std::ssize(all) * std::ssize(values) > most_study_conditions)
+      throw Error("the sizes make more than " + std::to_string(most_study_conditions) + " conditions");
+    for (const Experiment& each : std::exchange(all, {})) {
+      for (const int value : values) all.emplace_back(each).*field = value;
+    }
+  };
+  cross(sizes.trials, &Experiment::trials);
+  cross(sizes.items, &Experiment::items);
+  cross(sizes.participants, &Experiment::participants);
+  return all;
+}
+
+}  // namespace detail
+
+LINDLEY_INLINE Study make_study(const ModelPlan& model, const Experiment& experiment, const StudyPlan& plan) {
+  detail::require_sound_plan(plan);
+  const std::vector<Experiment> experiments = detail::sized_experiments(experiment, plan.sizes);
+  const bool has_items = experiment.items > 0 || !plan.sizes.items.empty();
+  std::vector<Measures> labels;
+  std::vector<detail::PreparedCondition> conditions;
+  for (const Experiment& sized : experiments) {
+    Measures& label =
+        labels.emplace_back(Measures{{"participants", static_cast<double>(sized.participants)}});
+    if (has_items) label.push_back({"items", static_cast<double>(sized.items)});
+    label.push_back({"trials", static_cast<double>(sized.trials)});
+    Simulator simulator(plan.generator.value_or(model), sized, plan.truth, plan.seed);
+    AnyModel analysis = plan.generator ? detail::planned_model(model, simulator.trials()) : simulator.model();
+    conditions.push_back({std::move(simulator), std::move(analysis)});
+  }
+  Study study = detail::assemble_study(std::move(labels), std::move(conditions), plan);
+  study.identity["priors"] = detail::priors_identity(model.priors);
+  if (experiment.staircase) study.identity["staircase"] = experiment.staircase->description;
+  return study;
+}
+
+LINDLEY_INLINE Study make_study(const AnyModel& model, const StudyPlan& plan) {
+  detail::require_sound_plan(plan);
+  if (!plan.sizes.participants.empty() || !plan.sizes.items.empty() || !plan.sizes.trials.empty())
+    throw Error("the rows of a model have one size; to vary it, describe the experiment's design");
+  if (plan.generator) throw Error("a generator needs an experiment's design, not the rows of a model");
+  const bool keeps_defaults = plan.truth.priors && model.design().rows().response.size() > 0;
+  Simulator simulator(model, plan.truth);
+  AnyModel analysis = simulator.model();
+  if (keeps_defaults) analysis = analysis.with_priors(explicit_priors(analysis.priors()));
+  Study study = detail::assemble_study({Measures{}}, {{std::move(simulator), std::move(analysis)}}, plan);
+  study.identity["priors"] = detail::priors_identity(model.stated_priors());
+  return study;
+}
+
+}  // namespace lindley
