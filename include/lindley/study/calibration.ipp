@@ -34,7 +34,7 @@ inline std::vector<std::string> ranked_variables(const Replicate& replicate, Ind
 }
 
 // Draws that are closer together than their ESS allows would crowd the ranks to both ends.
-inline std::vector<Index> thinned_rows(const Fit& fit, Index most) {
+inline std::vector<Index> draws_to_rank(const Fit& fit, Index most) {
   const Index size = fit.draws().size();
   Index count = std::min(most, size);
   for (const VariableSummary& row : fit.population().rows) {
@@ -78,7 +78,7 @@ inline std::vector<double> total_log_likelihoods(const AnyModel& model, const Ma
 inline Measures rank_measures(Replicate& replicate, const RanksQuestion& options) {
   const Fit& fit = replicate.fit();
   const Matrix& values = fit.draws().values();
-  const std::vector<Index> rows = thinned_rows(fit, options.draws);
+  const std::vector<Index> rows = draws_to_rank(fit, options.draws);
   Measures ranks;
   std::vector<double> draws(rows.size());
   for (const std::string& name : ranked_variables(replicate, options.levels)) {

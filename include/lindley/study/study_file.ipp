@@ -67,6 +67,7 @@ LINDLEY_INLINE StudyFile parse_study_file(std::string_view text, const std::file
   StudyFile file{
       .analysis = detail::analysis_from_json(root, path, {"design", "truth", "replicates", "seed"}),
       .inputs = {path}};
+  if (const JsonValue* title = root.find("title")) title->refuse("a study has no report to give a title");
   file.inputs.insert(file.inputs.end(), file.analysis.data.files.begin(), file.analysis.data.files.end());
   if (root.find("design") != nullptr || root.find("data") == nullptr) {
     file.experiment = detail::experiment_from_json(root.at("design"), file.analysis.family, file.plan.sizes);
