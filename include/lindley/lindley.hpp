@@ -160,8 +160,10 @@
 #include "lindley/study/tally.hpp"
 #include "lindley/study/truth.hpp"
 
+#include "lindley/report/document.hpp"
 #include "lindley/report/facet.hpp"
 #include "lindley/report/figure.hpp"
+#include "lindley/report/html.hpp"
 #include "lindley/report/layout.hpp"
 #include "lindley/report/plot_checks.hpp"
 #include "lindley/report/plot_coefficients.hpp"
@@ -175,3 +177,5 @@
 #include "lindley/report/plot_study.hpp"
 #include "lindley/report/plot_variables.hpp"
 #include "lindley/report/questions.hpp"
+#include "lindley/report/report.hpp"
+#include "lindley/report/report_folder.hpp"

@@ -1,0 +1,89 @@
+// lindley report: one HTML file about a saved fit, or about an analysis file, which is fitted first.
+#include "lindley/report/report.hpp"
+
+#include "command.hpp"
+#include "lindley/core/text.hpp"
+#include "lindley/io/analysis_file.hpp"
+#include "lindley/io/fit_file.hpp"
+#include "lindley/model/sample.hpp"
+#include "lindley/report/report_folder.hpp"
+#include "output.hpp"
+#include "supervisor.hpp"
+
+namespace cli {
+namespace {
+
+namespace ly = lindley;
+
+class ReportCommand : public Command {
+ public:
+  Description describe() override {
+    return {"report",
+            "Write the HTML report of a fit, or fit an analysis file and write its report",
+            {
+                {"FILE", "", "A fit file or an analysis file", &file_, true},
+                {"-o,--out", "FILE", "Where to write the report", &out_, true},
+                {"--export", "FOLDER",
+                 "Also write each table (Markdown, LaTeX, CSV) and figure (SVG, CSV) here", &exports_},
+                {"--title", "TEXT", "The title (that of the analysis file)", &options_.title},
+                {"--unit", "COLUMN=UNIT", "A column's unit, for the figures", &units_},
+                {"--level", "P", "The probability of the intervals (0.95)", &options_.level},
+                {"--threads", "N", "Threads (all cores)", &threads_},
+            },
+            {"lindley report model.fit --out report.html",
+             "lindley report analysis.json --out report.html --unit rt=ms --export paper"}};
+  }
+
+  Status run() override {
+    for (const std::string& unit : units_) {
+      const std::size_t equals = unit.find('=');
+      if (equals == std::string::npos)
+        throw ly::Error("--unit takes COLUMN=UNIT, such as rt=ms, not " + ly::detail::in_quotes(unit));
+      options_.units[unit.substr(0, equals)] = unit.substr(equals + 1);
+    }
+    check_output(out_, {file_});
+    const ly::Fit fit = ly::is_fit_file(file_) ? loaded() : fitted();
+    ly::write_report(fit, out_, options_, exports_);
+    tell("wrote " + out_);
+    return verdict(fit.failed());
+  }
+
+ private:
+  void follow(const ly::Agenda& agenda, int threads) {
+    if (options_.title.empty()) options_.title = agenda.title;
+    options_.questions = agenda.questions;
+    options_.threads = threads;
+  }
+
+  ly::Fit loaded() {
+    const ly::SavedFit saved = ly::load_fit_and_agenda(file_, {.threads = threads_.value_or(0)});
+    const std::vector<std::string>& data = saved.fit.model().design().data().origin().files;
+    check_output(out_, {data.begin(), data.end()});
+    follow(saved.agenda, threads_.value_or(0));
+    return saved.fit;
+  }
+
+  ly::Fit fitted() {
+    const ly::Analysis analysis = ly::read_analysis(file_);
+    check_output(out_, analysis.data.files);
+    const ly::AnyModel model = ly::model_of(analysis);
+    ly::SamplerOptions settings = analysis.sampler;
+    settings.threads = threads_.value_or(settings.threads);
+    follow(ly::agenda_of(analysis), settings.threads);
+    ly::check_report_options(model, options_);
+    if (!exports_.empty()) ly::detail::make_export_folder(exports_);
+    Supervisor supervisor;
+    supervisor.watch(settings);
+    return ly::sample(model, settings);
+  }
+
+  std::string file_, out_, exports_;
+  std::vector<std::string> units_;
+  std::optional<int> threads_;
+  ly::ReportOptions options_;
+};
+
+const Registered<ReportCommand> registered;
+
+}  // namespace
+}  // namespace cli

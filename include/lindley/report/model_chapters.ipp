@@ -1,0 +1,286 @@
+#pragma once
+
+#include "lindley/report/model_chapters.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <map>
+#include <utility>
+
+#include "lindley/core/text.hpp"
+#include "lindley/data/describe.hpp"
+#include "lindley/model/summary.hpp"
+#include "lindley/predict/model_draws.hpp"
+#include "lindley/predict/psychometric_summary.hpp"
+#include "lindley/predict/replicates.hpp"
+#include "lindley/report/model_units.hpp"
+#include "lindley/report/phrases.hpp"
+#include "lindley/report/plot_checks.hpp"
+#include "lindley/report/plot_data.hpp"
+#include "lindley/report/plot_individuals.hpp"
+#include "lindley/report/plot_priors.hpp"
+#include "lindley/report/plot_psychometric.hpp"
+
+namespace lindley::detail {
+
+LINDLEY_INLINE bool counts_successes(const AnyModel& model) {
+  const AnyFamily::Response kind = model.family().response;
+  return kind == AnyFamily::Response::binary || kind == AnyFamily::Response::count;
+}
+
+LINDLEY_INLINE std::vector<std::string> leading_factors(const Design& design, std::size_t most_cells) {
+  std::vector<std::string> names;
+  std::size_t cells = 1;
+  for (const DataVariable& variable : design.variables()) {
+    if (variable.role != DataVariable::Role::factor || cells * variable.levels.size() > most_cells) continue;
+    cells *= variable.levels.size();
+    names.push_back(variable.name);
+    if (names.size() == 2) break;
+  }
+  return names;
+}
+
+LINDLEY_INLINE std::string sample_phrase(const Design& design) {
+  std::string phrase = prose_count(design.rows().size, "row");
+  if (design.rows().trials.size() > 0) {
+    phrase = prose_count(std::lround(design.rows().trials.sum()), "trial") + " in " + phrase;
+  }
+  std::vector<std::string> groups;
+  for (const Grouping& grouping : design.groupings()) {
+    groups.push_back(prose_count(std::ssize(grouping.levels), "level") + " of " + grouping.name);
+  }
+  return groups.empty() ? phrase : phrase + " from " + prose_list(groups);
+}
+
+inline Section rows_section(const Design& design) {
+  const RowOrigin& origin = design.data().origin();
+  Sheet sheet{.key = "rows",
+              .title = "Rows used and dropped",
+              .columns = {{"step", "Step"}, {"dropped", "Dropped"}, {"left", "Left"}}};
+  Index left = design.rows().size + design.dropped().total;
+  for (const RowOrigin::Filter& filter : origin.filters) left += filter.dropped;
+  const Index given = left;
+  std::vector<std::string> files, conditions, gaps;
+  for (const std::string& file : origin.files)
+    files.push_back(std::filesystem::path(file).filename().string());
+  sheet.rows.push_back({files.empty() ? "Given" : "From " + prose_list(files, 3), SheetCell(), left});
+  for (const RowOrigin::Filter& filter : origin.filters) {
+    sheet.rows.push_back({"Keep " + filter.condition, filter.dropped, left -= filter.dropped});
+    conditions.push_back(filter.condition + " (" + prose_number(filter.dropped) + " dropped)");
+  }
+  sheet.rows.push_back(
+      {std::string("Keep rows with no missing value"), design.dropped().total, design.rows().size});
+  for (const auto& [column, count] : design.dropped().by_column)
+    gaps.push_back(prose_number(count) + " in " + column);
+  if (!gaps.empty()) sheet.notes.push_back("Missing values: " + prose_list(gaps) + ".");
+
+  Section section{.contents = {sheet}, .method = "We analysed " + sample_phrase(design) + "."};
+  if (!conditions.empty()) {
+    add_sentence(section.method, "Of " + prose_count(given, "row") + ", we kept those that met, in turn, " +
+                                     prose_list(conditions, conditions.size()) + ".");
+  }
+  if (!gaps.empty()) {
+    add_sentence(section.method, "We dropped " + prose_count(design.dropped().total, "row") +
+                                     " for missing values (" + prose_list(gaps) + ").");
+  }
+  return section;
+}
+
+inline Sheet grouping_sizes(const Design& design) {
+  Sheet sheet{.key = "groupings",
+              .title = "Rows in each level of a grouping",
+              .columns = {{"grouping", "Grouping"},
+                          {"levels", "Levels"},
+                          {"fewest", "Fewest rows"},
+                          {"median", "Median"},
+                          {"most", "Most"}}};
+  for (std::size_t g = 0; g < design.groupings().size(); ++g) {
+    const Grouping& grouping = design.groupings()[g];
+    Vector sizes = Vector::Zero(std::ssize(grouping.levels));
+    for (const int level : design.rows().groups[g].level) ++sizes[level];
+    sheet.rows.push_back({grouping.name, sizes.size(), static_cast<Index>(sizes.minCoeff()), median(sizes),
+                          static_cast<Index>(sizes.maxCoeff())});
+  }
+  return sheet;
+}
+
+// `values` stand in for the response, which may be an expression or hold labels.
+inline Table with_response_column(const Design& design, const Vector& values) {
+  return design.data().with({design.response_name(), std::vector<double>(values.begin(), values.end())});
+}
+
+inline Sheet observed_successes(const Design& design, const std::string& response,
+                                const std::vector<std::string>& by) {
+  const DesignRows& rows = design.rows();
+  const Descriptives successes = describe(with_response_column(design, rows.response), response, by);
+  const Descriptives trials = describe(
+      with_response_column(design, rows.trials.size() > 0 ? rows.trials : Vector::Ones(rows.size).eval()),
+      response, by);
+  Sheet sheet{.key = "descriptives", .title = "Observed " + design.response_name()};
+  for (const std::string& factor : by) sheet.columns.push_back({factor, factor});
+  sheet.columns.insert(sheet.columns.end(),
+                       {{"rows", "Rows"}, {"trials", "Trials"}, {"proportion", "Successes", Style::share}});
+  for (std::size_t i = 0; i < trials.groups.size(); ++i) {
+    const Descriptives::Group& group = trials.groups[i];
+    auto& row = sheet.rows.emplace_back(group.labels.begin(), group.labels.end());
+    row.insert(row.end(), {group.n, Index{std::lround(group.mean * static_cast<double>(group.n))},
+                           successes.groups[i].mean / group.mean});
+  }
+  return sheet;
+}
+
+inline Section response_section(const AnyModel& model) {
+  const Design& design = model.design();
+  const std::string response = "`" + design.response_name() + "`";
+  const Table numbers = with_response_column(design, design.rows().response);
+  const std::vector<std::string> by = leading_factors(design, 24);
+  Section section{.title = "The response"};
+  add_if_possible(section, "the observed response", [&] {
+    if (counts_successes(model)) {
+      section.contents.emplace_back(observed_successes(design, response, by));
+      return;
+    }
+    Sheet sheet = tabulate(describe(numbers, response, by));
+    sheet.title = "Observed " + design.response_name();
+    if (!design.response_labels().empty()) sheet.notes.emplace_back("Categories are numbered from 1.");
+    section.contents.emplace_back(sheet);
+    const std::vector<std::string> few = leading_factors(design, 9);
+    section.contents.emplace_back(plot_distribution(numbers, response, {.by = few.empty() ? "" : few[0]}));
+    if (by.empty()) return;
+    const bool has_lines = !design.groupings().empty() && numbers.has(design.groupings()[0].name) &&
+                           design.groupings()[0].name != by[0];
+    section.contents.emplace_back(plot_observed_means(
+        numbers, response, by[0], {.participant = has_lines ? design.groupings()[0].name : ""}));
+  });
+  return section;
+}
+
+LINDLEY_INLINE Chapter data_chapter(const AnyModel& model) {
+  Section rows = rows_section(model.design());
+  if (!model.design().groupings().empty()) rows.contents.emplace_back(grouping_sizes(model.design()));
+  return {"Data", {std::move(rows), response_section(model)}};
+}
+
+// Empty unless the family has the curve built in: a typed one stands in the formula.
+inline std::string psychometric_equation(const AnyModel& model) {
+  if (!model.likelihood().has_stimulus()) return {};
+  const FamilySpec& spec = model.family().spec;
+  const auto has = [&](const char* name) { return spec.constants.contains(name); };
+  const auto constant = [&](const char* name) { return exact_text(spec.constants.at(name)); };
+  const std::map<std::string, std::string> sigmoids{{"normal", "Φ(z)"}, {"logistic", "inv_logit(z)"}};
+  const std::string sigmoid = sigmoids.contains(spec.curve) ? sigmoids.at(spec.curve) : "(1 − exp(−exp(z)))";
+  const std::string stimulus =
+      spec.curve == "weibull" ? "log(" + stimulus_name(model) + ")" : stimulus_name(model);
+  std::string guess;
+  if (has("alternatives")) guess = "1/" + constant("alternatives");
+  if (has("guess")) guess = constant("guess");
+  if (has("model_guess")) guess = "inv_logit(gamma)";
+  return "P(success) = " + std::string(guess.empty() ? "lapse / 2 +" : "guess + (1 − guess)") +
+         " (1 − lapse) " + sigmoid + ", where z = exp(beta) (" + stimulus + " − alpha)" +
+         (guess.empty() ? "" : ", guess = " + guess) +
+         " and lapse = " + (has("lapse") ? constant("lapse") : "inv_logit(lambda)");
+}
+
+inline std::string response_coding(const AnyModel& model) {
+  const std::vector<std::string>& labels = model.design().response_labels();
+  const std::string& name = model.design().response_name();
+  if (model.design().is_ordinal()) return labels.empty() ? "" : name + " is ordered " + joined(labels, " < ");
+  if (!labels.empty())
+    return "a success is " + name + " = " + labels.back() + ", and a failure " + labels.front();
+  if (model.design().rows().trials.size() > 0) return name + " counts the successes among a row's trials";
+  return counts_successes(model) ? "a success is " + name + " = 1" : "";
+}
+
+inline std::string factor_coding(const Design& design, const DataVariable& factor) {
+  const auto stated = design.options().contrasts.find(factor.name);
+  if (stated == design.options().contrasts.end() || stated->second.name == "treatment") {
+    const bool has_own_column = std::any_of(
+        design.coefficients().begin(), design.coefficients().end(),
+        [&](const DesignColumn& column) { return column.name == factor.name + factor.levels.front(); });
+    return has_own_column ? "a coefficient for each level"
+                          : "treatment contrasts against " + factor.levels.front();
+  }
+  return (stated->second.name.empty() ? "custom" : stated->second.name) + " contrasts";
+}
+
+LINDLEY_INLINE Chapter model_chapter(const AnyModel& model) {
+  const Design& design = model.design();
+  Sheet sheet{.key = "model", .title = "The model", .rows = {{}}, .record = true};
+  const auto add = [&](const std::string& heading, const std::string& text) {
+    if (text.empty()) return;
+    sheet.columns.push_back({lower_case(heading), heading});
+    sheet.rows[0].emplace_back(text);
+  };
+  const std::string equation = psychometric_equation(model);
+  const std::string coding = response_coding(model);
+  add("Family", family_text(model));
+  add("Psychometric function", equation);
+  add("Response", coding);
+  for (std::size_t i = 0; i < design.formulas().size(); ++i) {
+    add(i == 0 ? "Formula" : "Formula " + std::to_string(i + 1), design.formulas()[i]);
+  }
+  for (int p = 0; p < std::ssize(design.predictors()); ++p) {
+    add("Scale of " + design.predictors()[p].name, predictor_unit(model, p));
+  }
+  std::string method = "We fitted a Bayesian " +
+                       std::string(design.groupings().empty() ? "" : "hierarchical ") + "model of the " +
+                       family_text(model) + " family: " + joined(design.formulas(), "; ") + ".";
+  if (!equation.empty()) add_sentence(method, "Its psychometric function was " + equation + ".");
+  if (!coding.empty()) add_sentence(method, "In it, " + coding + ".");
+  for (const DataVariable& variable : design.variables()) {
+    if (variable.role != DataVariable::Role::factor) continue;
+    const std::string contrasts = factor_coding(design, variable);
+    add("Levels of " + variable.name, prose_list(variable.levels) + "; " + contrasts);
+    add_sentence(method, "The factor " + variable.name + " had " + contrasts + ".");
+  }
+  return {"Model", {{.contents = {sheet}, .method = std::move(method)}}};
+}
+
+// Where a prior has no source of its own, the table names the target that it was stated for.
+inline std::string priors_sentence(const PriorTable& table) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> distinct;
+  for (const PriorTable::Row& row : table.rows) {
+    std::vector<std::string> remarks;
+    if (row.prior.lb) remarks.push_back("from " + rounded_text(*row.prior.lb));
+    if (row.prior.ub) remarks.push_back("up to " + rounded_text(*row.prior.ub));
+    if (!row.prior.source.starts_with("class ")) remarks.push_back(row.prior.source);
+    const std::string text = row.text + (remarks.empty() ? "" : " [" + joined(remarks, ", ") + "]");
+    auto same = std::find_if(distinct.begin(), distinct.end(),
+                             [&](const auto& entry) { return entry.first == text; });
+    if (same == distinct.end()) same = distinct.insert(same, {text, {}});
+    same->second.push_back(row.parameter);
+  }
+  std::vector<std::string> clauses;
+  for (const auto& [text, parameters] : distinct)
+    clauses.push_back(text + " for " + prose_list(parameters, 8));
+  std::string sentence = "The priors were " + joined(clauses, "; ") + ".";
+  for (const std::string& note : table.notes) add_sentence(sentence, note);
+  return sentence;
+}
+
+LINDLEY_INLINE Chapter priors_chapter(const AnyModel& model) {
+  const PriorTable table = prior_table(model);
+  Section stated{.contents = {table}, .method = priors_sentence(table)};
+  add_if_possible(stated, "the priors' densities", [&] { stated.contents.emplace_back(plot_priors(model)); });
+
+  Section implied{.title = "What the priors predict"};
+  add_if_possible(implied, "prior predictions", [&] {
+    constexpr int data_sets = 30;
+    implied.contents.emplace_back(
+        "These use the design but not the responses. Priors that predict impossible data, or rule out "
+        "plausible "
+        "data, deserve another look, above all before a Bayes factor.");
+    if (is_psychometric(model)) {
+      implied.contents.emplace_back(plot_prior_curves(model));
+    } else {
+      ReplicatedData data = replicated_data(prior_draws(model, {.draws = data_sets}), {.draws = data_sets});
+      data.observed = Vector();
+      implied.contents.emplace_back(plot_replicates(data));
+    }
+    if (!model.design().groupings().empty()) implied.contents.emplace_back(plot_implied_effects(model));
+  });
+  return {"Priors", {std::move(stated), std::move(implied)}};
+}
+
+}  // namespace lindley::detail

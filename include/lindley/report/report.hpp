@@ -1,0 +1,40 @@
+// The report of a fit: from whether it can be trusted to the paragraphs of a paper.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lindley/core/config.hpp"
+#include "lindley/io/json_value.hpp"
+#include "lindley/model/fit.hpp"
+#include "lindley/report/document.hpp"
+
+namespace lindley {
+
+struct ReportOptions {
+  std::string title{};                         // by default it names the response
+  std::vector<JsonValue> questions{};          // as in an analysis file
+  std::vector<Section> sections{};             // the caller's own, after the answers to the questions
+  std::map<std::string, std::string> units{};  // of columns, for the figures: `{{"rt", "ms"}}`
+  double level = 0.95;                         // of the intervals; questions have their own
+  int threads = 0;
+};
+
+LINDLEY_INLINE Report make_report(const Fit& fit, const ReportOptions& options = {});
+
+// One HTML file. If `exports` names a folder, the tables and figures also go there, as by `export_report`.
+LINDLEY_INLINE void write_report(const Fit& fit, const std::filesystem::path& path,
+                                 const ReportOptions& options = {},
+                                 const std::filesystem::path& exports = {});
+
+// Refuses all that can be refused before sampling.
+LINDLEY_INLINE void check_report_options(const AnyModel& model, const ReportOptions& options);
+
+}  // namespace lindley
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/report/report.ipp"
+#endif
