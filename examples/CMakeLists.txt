@@ -10,4 +10,8 @@ foreach(source IN LISTS examples)
   endif()
 endforeach()
 
+foreach(name IN ITEMS digits reading heart_rate)
+  lindley_add_program(example_${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}.cpp)
+endforeach()
+
 add_subdirectory(cli)

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -47,11 +48,24 @@ int main() try {
       {ly::prior(ly::intercept(), ly::normal(6, 1)), ly::prior(ly::coefficients(), ly::normal(0, 0.5))});
   const ly::Fit fit = ly::sample(model, {.seed = 1});
 
+  const ly::Interval negligible{-0.05, 0.05};
+  const ly::RopeResult size = ly::rope(fit["b_conditionB"], negligible);
+  const ly::SavageDickey test = ly::savage_dickey(fit, "conditionB");
+  const ly::Estimates difference = ly::pairs(ly::marginal_means(fit, "condition"));
   std::cout << ly::prior_table(model) << '\n'
             << ly::summary(fit) << '\n'
-            << ly::rope(fit["b_conditionB"], {-0.05, 0.05}) << '\n'
-            << ly::savage_dickey(fit, "conditionB") << '\n'
-            << ly::pairs(ly::marginal_means(fit, "condition")) << '\n';
+            << size << '\n'
+            << test << '\n'
+            << difference << '\n';
+
+  const std::filesystem::path report = std::filesystem::absolute("demo.html");
+  ly::write_report(
+      fit, report,
+      {.title = "Reading times (simulated data)",
+       .sections = {{"Is there an effect?", {difference, test, ly::plot_savage_dickey(fit, test)}},
+                    {"Does it matter?", {size, ly::plot_rope(fit["b_conditionB"], negligible)}}},
+       .units = {{"rt", "ms"}}});
+  std::cout << "Open the report: " << report.string() << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
