@@ -42,7 +42,7 @@ inline double count_draws_between(QuantityView x, double lower, double upper) {
   return static_cast<double>(count);
 }
 
-inline double share_outside(QuantityView x, double lower, double upper) {
+inline double share_beyond_ends(QuantityView x, double lower, double upper) {
   const auto draws = static_cast<double>(x.size());
   return (draws - count_draws_between(x, lower, upper)) / draws;
 }
@@ -50,7 +50,7 @@ inline double share_outside(QuantityView x, double lower, double upper) {
 // An end of the HDI is noisier than the quantile at which it lies, hence three errors rather than two.
 inline bool is_borderline(QuantityView x, Interval hdi, Interval region) {
   const auto margin = [&](double end) {
-    const double error = mcse_quantile(x, share_outside(x, end, infinity));
+    const double error = mcse_quantile(x, share_beyond_ends(x, end, infinity));
     return std::isnan(error) ? 0 : 3 * error;
   };
   const double low = margin(hdi.lower), high = margin(hdi.upper);
@@ -206,9 +206,9 @@ LINDLEY_INLINE RopeResult rope(const Quantity& effect, Interval region, const Ro
                     .mean = summary.mean,
                     .sd = summary.sd,
                     .hdi = summary.hdi,
-                    .below = detail::share_outside(effect, region.lower, infinity),
+                    .below = detail::share_beyond_ends(effect, region.lower, infinity),
                     .inside = detail::share_inside_rope(effect, {-infinity, infinity}, region),
-                    .above = detail::share_outside(effect, -infinity, region.upper),
+                    .above = detail::share_beyond_ends(effect, -infinity, region.upper),
                     .hdi_inside = detail::share_inside_rope(effect, summary.hdi, region),
                     .equal_tailed_inside = detail::share_inside_rope(effect, summary.equal_tailed, region),
                     .decision = detail::equivalence_of(summary.hdi, region),
