@@ -11,9 +11,9 @@ namespace ly = lindley;
 namespace {
 
 std::vector<ly::Distribution> examples() {
-  return {ly::normal(1, 2),    ly::student_t(3, -1, 2.5), ly::cauchy(2, 0.5),    ly::logistic(-1, 3),
-          ly::exponential(4),  ly::gamma(2.5, 3),         ly::inv_gamma(3, 0.7), ly::lognormal(-1, 0.6),
-          ly::beta(2, 3.5),    ly::uniform(-2, 5),        ly::gamma(1, 2),       ly::beta(1, 1)};
+  return {ly::normal(1, 2),   ly::student_t(3, -1, 2.5), ly::cauchy(2, 0.5),    ly::logistic(-1, 3),
+          ly::exponential(4), ly::gamma(2.5, 3),         ly::inv_gamma(3, 0.7), ly::lognormal(-1, 0.6),
+          ly::beta(2, 3.5),   ly::uniform(-2, 5),        ly::gamma(1, 2),       ly::beta(1, 1)};
 }
 
 }  // namespace
@@ -24,7 +24,8 @@ TEST_CASE("A density integrates to its CDF, which its quantiles invert") {
     const double from = distribution.quantile(0.05);
     const double step = (distribution.quantile(0.9) - from) / 20000;
     double mass = 0;
-    for (int i = 0; i < 20000; ++i) mass += step * std::exp(distribution.log_density(from + (i + 0.5) * step));
+    for (int i = 0; i < 20000; ++i)
+      mass += step * std::exp(distribution.log_density(from + (i + 0.5) * step));
     CHECK_THAT(mass, WithinAbs(0.85, 1e-7));
     for (const double p : {1e-6, 0.3, 0.5, 0.999}) {
       CHECK_THAT(distribution.cdf(distribution.quantile(p)), WithinRel(p, 1e-8));
@@ -66,7 +67,8 @@ TEST_CASE("The joint distributions keep their constants") {
   CHECK_THAT(ly::lkj_log_constant(2, 2) + std::log(1 - 0.25), WithinAbs(-0.575364, 1e-6));
   CHECK_THAT(ly::lkj_log_constant(1, 3), WithinAbs(-1.596313, 1e-6));
   // The correlation matrices of size 4 have a volume of 32 pi^2 / 27.
-  CHECK_THAT(std::exp(-ly::lkj_log_constant(1, 4)), WithinRel(32 * std::pow(std::numbers::pi, 2) / 27, 1e-12));
+  CHECK_THAT(std::exp(-ly::lkj_log_constant(1, 4)),
+             WithinRel(32 * std::pow(std::numbers::pi, 2) / 27, 1e-12));
   CHECK_THAT(ly::dirichlet_log_constant(std::vector<double>{1, 2, 3}), WithinAbs(std::log(60), 1e-12));
 }
 

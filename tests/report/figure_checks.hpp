@@ -13,7 +13,8 @@
 // The rows of a figure's table that hold given texts.
 class FigureRows {
  public:
-  FigureRows(const lindley::Figure& figure, const std::map<std::string, std::string>& texts) : sheet_(tabulate(figure)) {
+  FigureRows(const lindley::Figure& figure, const std::map<std::string, std::string>& texts)
+      : sheet_(tabulate(figure)) {
     for (const auto& text : texts) {
       const std::size_t at = column(text.first);
       std::erase_if(sheet_.rows, [&](const auto& row) { return row[at] != lindley::SheetCell(text.second); });
@@ -38,7 +39,8 @@ class FigureRows {
  private:
   [[nodiscard]] std::size_t column(const std::string& key) const {
     const auto& columns = sheet_.columns;
-    const auto found = std::find_if(columns.begin(), columns.end(), [&](const auto& c) { return c.key == key; });
+    const auto found =
+        std::find_if(columns.begin(), columns.end(), [&](const auto& c) { return c.key == key; });
     REQUIRE(found != columns.end());
     return found - columns.begin();
   }
@@ -50,7 +52,8 @@ class FigureRows {
 inline bool is_plain_svg(const std::string& svg) {
   const std::vector<std::string> allowed{"svg", "title", "desc", "rect", "g", "path", "text"};
   std::vector<std::string> open;
-  for (std::size_t at = svg.find_first_of("<>&"); at != std::string::npos; at = svg.find_first_of("<>&", at + 1)) {
+  for (std::size_t at = svg.find_first_of("<>&"); at != std::string::npos;
+       at = svg.find_first_of("<>&", at + 1)) {
     if (svg[at] == '>') return false;
     if (svg[at] == '&') {
       const std::string entity = svg.substr(at, svg.find(';', at) - at);
@@ -64,11 +67,13 @@ inline bool is_plain_svg(const std::string& svg) {
       if (open.empty() || "/" + open.back() != name) return false;
       open.pop_back();
     } else {
-      if (std::count(allowed.begin(), allowed.end(), name) == 0 || tag.find(" id=") != std::string::npos) return false;
+      if (std::count(allowed.begin(), allowed.end(), name) == 0 || tag.find(" id=") != std::string::npos)
+        return false;
       if (tag.back() != '/') open.push_back(name);
     }
   }
-  return open.empty() && std::none_of(svg.begin(), svg.end(), [](unsigned char c) { return c < 0x20 && c != '\n'; });
+  return open.empty() &&
+         std::none_of(svg.begin(), svg.end(), [](unsigned char c) { return c < 0x20 && c != '\n'; });
 }
 
 inline void check_picture(const lindley::Figure& figure) {

@@ -16,7 +16,9 @@ using Numbers = std::vector<double>;
 namespace {
 
 Table two_people() {
-  return {{"id", {"p", "p", "p", "q", "q", "q"}}, {"cond", {"a", "a", "b", "a", "b", "b"}}, {"rt", {1, 3, 4, 6, 7, 9}}};
+  return {{"id", {"p", "p", "p", "q", "q", "q"}},
+          {"cond", {"a", "a", "b", "a", "b", "b"}},
+          {"rt", {1, 3, 4, 6, 7, 9}}};
 }
 
 }  // namespace
@@ -26,7 +28,8 @@ TEST_CASE("a distribution counts each level's rows in common bins") {
   CHECK(FigureRows(figure, {{"facet", "cond: a"}}).all("weight") == Numbers{2, 1});
   CHECK(FigureRows(figure, {{"facet", "cond: b"}}).all("y") == Numbers{1.0 / 3, 2.0 / 3});
   CHECK(FigureRows(figure, {{"facet", "cond: b"}}).all("upper") == Numbers{5, 9});
-  CHECK(FigureRows(plot_distribution(two_people(), "rt"), {}).all("weight") == Numbers{1, 0, 1, 1, 0, 1, 1, 0, 1});
+  CHECK(FigureRows(plot_distribution(two_people(), "rt"), {}).all("weight") ==
+        Numbers{1, 0, 1, 1, 0, 1, 1, 0, 1});
   CHECK(FigureRows(plot_distribution(two_people(), "id"), {{"x", "q"}})["y"] == 0.5);
   check_picture(figure);
   CHECK_THROWS_WITH(plot_distribution(two_people(), "log(rt - 1)"), mentions("infinite"));
@@ -34,7 +37,8 @@ TEST_CASE("a distribution counts each level's rows in common bins") {
 }
 
 TEST_CASE("observed means are over rows, or over participants' means") {
-  CHECK_THAT(FigureRows(plot_observed_means(two_people(), "rt", "cond"), {{"x", "a"}})["y"], WithinRel(10.0 / 3));
+  CHECK_THAT(FigureRows(plot_observed_means(two_people(), "rt", "cond"), {{"x", "a"}})["y"],
+             WithinRel(10.0 / 3));
   const Figure figure = plot_observed_means(two_people(), "rt", "cond", {.participant = "id"});
   CHECK(FigureRows(figure, {{"mark", "participant"}, {"label", "q"}}).all("y") == Numbers{6, 8});
   const FigureRows first(figure, {{"mark", "mean"}, {"x", "a"}});
@@ -59,7 +63,8 @@ TEST_CASE("traces and ranks tell the chains apart") {
 
 TEST_CASE("of many variables, the traces show the slowest and stay small") {
   std::vector<Quantity> all;
-  for (int i = 0; i < 20; ++i) all.push_back(renamed(normal_chains(i, i == 19 ? 0.95 : 0), "v" + std::to_string(i)));
+  for (int i = 0; i < 20; ++i)
+    all.push_back(renamed(normal_chains(i, i == 19 ? 0.95 : 0), "v" + std::to_string(i)));
   const Figure figure = plot_trace(Draws(all));
   CHECK(figure.facets.size() == 12);
   CHECK(figure.facets.back().title == "v19");
@@ -74,7 +79,8 @@ TEST_CASE("densities follow the draws, up to a bound") {
   const Numbers x = curve.all("x");
   const Numbers y = curve.all("y");
   CHECK(x.front() >= 0);
-  for (std::size_t i = 0; i < x.size(); i += 10) CHECK_THAT(y[i], WithinAbs(2 * inv_sqrt_two_pi * std::exp(-x[i] * x[i] / 2), 0.025));
+  for (std::size_t i = 0; i < x.size(); i += 10)
+    CHECK_THAT(y[i], WithinAbs(2 * inv_sqrt_two_pi * std::exp(-x[i] * x[i] / 2), 0.025));
   CHECK_THAT(FigureRows(figure, {{"mark", "median"}, {"facet", "half"}})["upper"], WithinAbs(2.2414, 0.03));
   CHECK(FigureRows(figure, {{"mark", "constant"}})["x"] == 0);
   check_picture(figure);
@@ -90,13 +96,16 @@ TEST_CASE("the ROPE figures show the region, the HDI and the decision") {
   const Figure rows = plot_rope(rope(effects, {-infinity, 0.05}));
   CHECK_THAT(FigureRows(rows, {{"series", "Equivalence accepted"}, {"y", "none"}})["x"], WithinAbs(0, 0.001));
   const Figure overlaid = plot_posteriors(effects, {.rope = Interval{-0.05, 0.05}});
-  CHECK_THAT(FigureRows(overlaid, {{"series", "none"}}).all("x").back(), WithinAbs(quantile(effect, 1) - 0.1, 1e-12));
-  for (const Figure& figure : {one, rows, overlaid, plot_rope(rope_under_priors(effects, {-0.05, 0.05}))}) check_picture(figure);
+  CHECK_THAT(FigureRows(overlaid, {{"series", "none"}}).all("x").back(),
+             WithinAbs(quantile(effect, 1) - 0.1, 1e-12));
+  for (const Figure& figure : {one, rows, overlaid, plot_rope(rope_under_priors(effects, {-0.05, 0.05}))})
+    check_picture(figure);
   CHECK_THROWS_WITH(plot_posteriors({effect, effect}), mentions("renamed"));
 }
 
 TEST_CASE("utility curves are the actions' functions") {
-  const Figure figure = plot_utilities(normal_chains(3), {{"act", std::string("2 * x")}, {"wait", 1.0}}, {.rope = Interval{-1, 1}});
+  const Figure figure = plot_utilities(normal_chains(3), {{"act", std::string("2 * x")}, {"wait", 1.0}},
+                                       {.rope = Interval{-1, 1}});
   const FigureRows act(figure, {{"series", "act"}});
   CHECK(act.all("y").back() == 2 * act.all("x").back());
   CHECK_THAT(figure.caption, mentions("the best is wait"));
@@ -104,19 +113,27 @@ TEST_CASE("utility curves are the actions' functions") {
 }
 
 TEST_CASE("evidence is drawn with two errors on each side") {
-  const Figure repeats = plot_stability({.quantity = "log_bf", .estimates = Vector::LinSpaced(3, 1, 3), .mcses = Vector::Constant(3, 0.25), .mean = 2});
+  const Figure repeats = plot_stability({.quantity = "log_bf",
+                                         .estimates = Vector::LinSpaced(3, 1, 3),
+                                         .mcses = Vector::Constant(3, 0.25),
+                                         .mean = 2});
   CHECK(FigureRows(repeats, {{"mark", "log_bf"}}).all("lower") == Numbers{0.5, 1.5, 2.5});
 
   const Figure models = plot_bayes_factors(
-      {.rows = {{.name = "full"}, {.name = "null", .log_bf = -4000, .log_bf_mcse = 1, .log_probability = -4000}}, .reference = "full"});
+      {.rows = {{.name = "full"},
+                {.name = "null", .log_bf = -4000, .log_bf_mcse = 1, .log_probability = -4000}},
+       .reference = "full"});
   CHECK(FigureRows(models, {{"y", "null"}})["upper"] == -3998);
   CHECK_THAT(models.svg(), mentions("exp(-4000)"));
 
   const auto scenario = [](const std::string& name, double log_bf) {
-    return Sensitivity::Row{.name = name, .estimates = summarise(counting("b", 0, 40)),
-                            .tests = {{.hypothesis = "b = 0", .log_bf01 = log_bf, .mcse = 0.5}}, .measures = {7}};
+    return Sensitivity::Row{.name = name,
+                            .estimates = summarise(counting("b", 0, 40)),
+                            .tests = {{.hypothesis = "b = 0", .log_bf01 = log_bf, .mcse = 0.5}},
+                            .measures = {7}};
   };
-  const Figure priors = plot_sensitivity({.rows = {scenario("narrow", 1), scenario("wide", 3)}, .measure_names = {"own"}});
+  const Figure priors =
+      plot_sensitivity({.rows = {scenario("narrow", 1), scenario("wide", 3)}, .measure_names = {"own"}});
   CHECK(FigureRows(priors, {{"facet", "b = 0"}, {"y", "wide"}})["lower"] == 2);
   CHECK_THAT(FigureRows(priors, {{"facet", "b"}, {"y", "wide"}})["upper"], WithinRel(39.0));
   CHECK(FigureRows(priors, {{"facet", "own"}}).all("x") == Numbers{7, 7});

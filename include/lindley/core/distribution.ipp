@@ -103,7 +103,8 @@ inline double double_of_rank(std::uint64_t rank) {
 inline std::string distribution_text(const Distribution& distribution, std::optional<int> digits) {
   if (distribution.kind() == Distribution::Kind::flat && distribution.parameters().empty()) return "flat";
   std::vector<std::string> numbers;
-  for (const double value : distribution.parameters()) numbers.push_back(digits ? rounded_text(value, *digits) : exact_text(value));
+  for (const double value : distribution.parameters())
+    numbers.push_back(digits ? rounded_text(value, *digits) : exact_text(value));
   return distribution.name() + "(" + joined(numbers, ", ") + ")";
 }
 
@@ -314,7 +315,9 @@ LINDLEY_INLINE std::string to_text(const Distribution& distribution, int digits)
 
 LINDLEY_INLINE Distribution flat() { return {}; }
 LINDLEY_INLINE Distribution constant(double value) { return {Distribution::Kind::constant, {value}}; }
-LINDLEY_INLINE Distribution normal(double mean, double sd) { return {Distribution::Kind::normal, {mean, sd}}; }
+LINDLEY_INLINE Distribution normal(double mean, double sd) {
+  return {Distribution::Kind::normal, {mean, sd}};
+}
 LINDLEY_INLINE Distribution student_t(double degrees, double location, double scale) {
   return {Distribution::Kind::student_t, {degrees, location, scale}};
 }
@@ -325,7 +328,9 @@ LINDLEY_INLINE Distribution logistic(double location, double scale) {
   return {Distribution::Kind::logistic, {location, scale}};
 }
 LINDLEY_INLINE Distribution exponential(double rate) { return {Distribution::Kind::exponential, {rate}}; }
-LINDLEY_INLINE Distribution gamma(double shape, double rate) { return {Distribution::Kind::gamma, {shape, rate}}; }
+LINDLEY_INLINE Distribution gamma(double shape, double rate) {
+  return {Distribution::Kind::gamma, {shape, rate}};
+}
 LINDLEY_INLINE Distribution inv_gamma(double shape, double scale) {
   return {Distribution::Kind::inv_gamma, {shape, scale}};
 }

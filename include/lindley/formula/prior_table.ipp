@@ -49,7 +49,8 @@ LINDLEY_INLINE PriorTable prior_table(const Design& design, const Likelihood& li
                           " applies at the means of the predictors, not where they are zero.");
   }
   if (!priors.cutpoint_dirichlet.empty()) {
-    table.notes.push_back(std::string("The cutpoints' prior is on the categories' probabilities at ") +
+    table.notes.push_back(
+        std::string("The cutpoints' prior is on the categories' probabilities at ") +
         (design.is_ordinal() ? "the means of the predictors." : "a linear predictor of zero."));
   }
   for (const Prior& unused : priors.overridden) {

@@ -30,7 +30,8 @@ LINDLEY_INLINE std::string title_with_unit(const Axis& axis);
 
 // Levels wrap where there is room; otherwise they are turned upwards, or only some are shown.
 LINDLEY_INLINE AxisLabels labels_along_x(const Axis& axis, const AxisScale& scale, double length);
-LINDLEY_INLINE AxisLabels labels_along_y(const Axis& axis, const AxisScale& scale, double length, double max_depth);
+LINDLEY_INLINE AxisLabels labels_along_y(const Axis& axis, const AxisScale& scale, double length,
+                                         double max_depth);
 
 // Texts beside the levels of a y axis.
 LINDLEY_INLINE AxisLabels level_rows(const std::vector<std::string>& texts, double length, double max_depth);

@@ -8,7 +8,8 @@
 
 namespace lindley::detail {
 
-inline AxisLabels every_nth_level(const std::vector<std::string>& texts, double stride, double max_width, int max_lines) {
+inline AxisLabels every_nth_level(const std::vector<std::string>& texts, double stride, double max_width,
+                                  int max_lines) {
   AxisLabels chosen;
   for (std::size_t i = 0; i < texts.size(); i += static_cast<std::size_t>(std::max(1.0, std::ceil(stride)))) {
     chosen.labels.push_back({static_cast<double>(i), typeset(texts[i], {}, max_width, max_lines)});
@@ -73,12 +74,14 @@ LINDLEY_INLINE std::string title_with_unit(const Axis& axis) {
 
 LINDLEY_INLINE AxisLabels labels_along_x(const Axis& axis, const AxisScale& scale, double length) {
   if (!axis.ticks) return {};
-  AxisLabels chosen = axis.levels.empty() ? spaced_ticks(scale, length, 60, true) : level_columns(axis.levels, length);
+  AxisLabels chosen =
+      axis.levels.empty() ? spaced_ticks(scale, length, 60, true) : level_columns(axis.levels, length);
   if (!chosen.upward) chosen.depth = tallest_label(chosen);
   return chosen;
 }
 
-LINDLEY_INLINE AxisLabels labels_along_y(const Axis& axis, const AxisScale& scale, double length, double max_depth) {
+LINDLEY_INLINE AxisLabels labels_along_y(const Axis& axis, const AxisScale& scale, double length,
+                                         double max_depth) {
   if (!axis.ticks) return {};
   if (!axis.levels.empty()) return level_rows(axis.levels, length, max_depth);
   AxisLabels chosen = spaced_ticks(scale, length, 40, false);

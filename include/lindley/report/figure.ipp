@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
-#include "lindley/core/text.hpp"
 #include "lindley/core/files.hpp"
+#include "lindley/core/text.hpp"
 
 namespace lindley {
 namespace detail {
@@ -25,7 +25,9 @@ inline SheetCell figure_cell(double place, const Axis& axis) {
 
 inline void drop_empty_columns(Sheet& sheet) {
   for (Index column = std::ssize(sheet.columns) - 1; column >= 0; --column) {
-    const auto is_empty = [&](const auto& row) { return std::holds_alternative<std::monostate>(row[column]); };
+    const auto is_empty = [&](const auto& row) {
+      return std::holds_alternative<std::monostate>(row[column]);
+    };
     if (!std::all_of(sheet.rows.begin(), sheet.rows.end(), is_empty)) continue;
     sheet.columns.erase(sheet.columns.begin() + column);
     for (auto& row : sheet.rows) row.erase(row.begin() + column);

@@ -11,7 +11,7 @@
 namespace lindley {
 
 struct FacetGrid {
-  int columns = 0;  // at most; 0 chooses
+  int columns = 0;       // at most; 0 chooses
   bool share_x = false;  // all facets get one range
   bool share_y = false;
 };

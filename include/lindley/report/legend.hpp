@@ -26,7 +26,8 @@ struct PointSymbol {
   double scale = 1;
 };
 
-LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const PointSymbol> symbols, const MarkLook& look);
+LINDLEY_INLINE void draw_symbols(SvgCanvas& canvas, std::span<const PointSymbol> symbols,
+                                 const MarkLook& look);
 
 // Borrows the facets' marks.
 class Legend {

@@ -20,7 +20,8 @@ struct PlotArea {
 };
 
 // Shapes are cut to the area here, since a clip path would need an id.
-LINDLEY_INLINE void draw_mark(SvgCanvas& canvas, const PlotArea& area, const Mark& mark, const MarkLook& look);
+LINDLEY_INLINE void draw_mark(SvgCanvas& canvas, const PlotArea& area, const Mark& mark,
+                              const MarkLook& look);
 
 }  // namespace lindley::detail
 

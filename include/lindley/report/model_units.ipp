@@ -19,7 +19,8 @@ inline std::string psychometric_unit(const AnyModel& model, const PsychometricFo
 
 LINDLEY_INLINE std::string stimulus_name(const AnyModel& model) {
   const Design& design = model.design();
-  return model.likelihood().has_stimulus() && design.curve() ? to_text(*design.curve()) : design.covariates().at(0);
+  return model.likelihood().has_stimulus() && design.curve() ? to_text(*design.curve())
+                                                             : design.covariates().at(0);
 }
 
 LINDLEY_INLINE std::string predictor_unit(const AnyModel& model, int predictor) {
@@ -44,10 +45,12 @@ LINDLEY_INLINE std::string variable_unit(const AnyModel& model, Index variable) 
   for (std::size_t g = 0; g < variables.groups.size(); ++g) {
     const Variables::Group& group = variables.groups[g];
     const std::vector<DesignColumn>& effects = design.groupings()[g].effects;
-    const Index effect = variable >= group.effects ? (variable - group.effects) / group.levels : variable - group.sds;
+    const Index effect =
+        variable >= group.effects ? (variable - group.effects) / group.levels : variable - group.sds;
     if (effect >= 0 && effect < std::ssize(effects)) return predictor_unit(model, effects[effect].predictor);
   }
-  const bool is_residual_sd = variables.names[variable] == "sigma" && model.likelihood().parameters()[0].link == Link::identity;
+  const bool is_residual_sd =
+      variables.names[variable] == "sigma" && model.likelihood().parameters()[0].link == Link::identity;
   return is_residual_sd ? predictor_unit(model, model.wiring().sources[0]) : "";
 }
 

@@ -69,7 +69,8 @@ inline Mark histogram_bars(const Histogram& histogram, const std::vector<double>
   Mark bars{.kind = Mark::Kind::bars, .name = "share"};
   for (int bin = 0; bin < histogram.bins; ++bin) {
     const double lower = histogram.start + bin * histogram.step;
-    Datum& bar = bars.data.emplace_back(Datum{.x = lower + histogram.step / 2, .y = counts[bin] / total, .weight = counts[bin]});
+    Datum& bar = bars.data.emplace_back(
+        Datum{.x = lower + histogram.step / 2, .y = counts[bin] / total, .weight = counts[bin]});
     if (!histogram.axis.levels.empty()) continue;
     bar.lower = lower;
     bar.upper = lower + histogram.step;
@@ -88,10 +89,12 @@ LINDLEY_INLINE Figure plot_distribution(const Table& table, const std::string& v
                                         const DistributionPlotOptions& options) {
   const Column column = table.has(value) ? table[value] : evaluate(table, parse_expression(value));
   const detail::Histogram histogram = detail::histogram_of(column, options.bins);
-  const Factor groups = options.by.empty() ? Factor{{""}, std::vector<int>(table.rows())} : table[options.by].factor();
+  const Factor groups =
+      options.by.empty() ? Factor{{""}, std::vector<int>(table.rows())} : table[options.by].factor();
   std::vector counts(groups.levels.size(), std::vector<double>(histogram.bins));
   for (Index row = 0; row < table.rows(); ++row) {
-    if (groups.codes[row] >= 0 && histogram.bin_of_row[row] >= 0) ++counts[groups.codes[row]][histogram.bin_of_row[row]];
+    if (groups.codes[row] >= 0 && histogram.bin_of_row[row] >= 0)
+      ++counts[groups.codes[row]][histogram.bin_of_row[row]];
   }
   Figure figure{.title = "Distribution of " + value,
                 .caption = "The share of rows at each value of " + value +
@@ -109,14 +112,16 @@ LINDLEY_INLINE Figure plot_distribution(const Table& table, const std::string& v
 LINDLEY_INLINE Figure plot_observed_means(const Table& table, const std::string& value, const std::string& by,
                                           const ObservedMeansPlotOptions& options) {
   const std::string& participant = options.participant;
-  Facet facet{.x = {.title = by, .levels = table[by].factor().levels}, .y = {.title = "Mean " + value, .unit = value}};
+  Facet facet{.x = {.title = by, .levels = table[by].factor().levels},
+              .y = {.title = "Mean " + value, .unit = value}};
   std::map<std::string, double> places;
   for (const std::string& level : facet.x.levels) places.emplace(level, static_cast<double>(places.size()));
 
   Mark means{.kind = Mark::Kind::intervals, .name = "mean", .series = "Mean ± standard error", .size = 1.3};
   Mark lines{.name = "participant", .series = "Each " + participant, .tone = Mark::Tone::grey, .size = 0.5};
   std::map<double, std::vector<double>> own_means;
-  for (const auto& cell : describe(table, value, participant.empty() ? std::vector{by} : std::vector{participant, by}).groups) {
+  for (const auto& cell :
+       describe(table, value, participant.empty() ? std::vector{by} : std::vector{participant, by}).groups) {
     if (cell.n == 0 || cell.labels.front().empty() || cell.labels.back().empty()) continue;
     const double x = places.at(cell.labels.back());
     if (participant.empty()) {
@@ -137,9 +142,10 @@ LINDLEY_INLINE Figure plot_observed_means(const Table& table, const std::string&
   points.name = "participant mean";
   facet.marks = {std::move(lines), std::move(points), std::move(means)};
   return {.title = "Observed means of " + value + " by " + by,
-          .caption = participant.empty() ? "Means over the rows, with one standard error on each side."
-                                         : "The means of each " + participant +
-                                               " in grey, and the mean of those with one standard error on each side.",
+          .caption = participant.empty()
+                         ? "Means over the rows, with one standard error on each side."
+                         : "The means of each " + participant +
+                               " in grey, and the mean of those with one standard error on each side.",
           .facets = {std::move(facet)}};
 }
 

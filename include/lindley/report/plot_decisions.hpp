@@ -30,7 +30,8 @@ struct EffectPlotOptions {
 };
 
 // Densities on one axis, such as those of one effect from several fits, each named for its prior.
-LINDLEY_INLINE Figure plot_posteriors(const std::vector<Quantity>& effects, const EffectPlotOptions& options = {});
+LINDLEY_INLINE Figure plot_posteriors(const std::vector<Quantity>& effects,
+                                      const EffectPlotOptions& options = {});
 
 // Each action's utility, above the effect's density.
 LINDLEY_INLINE Figure plot_utilities(const Quantity& effect, const std::vector<Action>& actions,

@@ -45,7 +45,8 @@ inline Polyline strip_extremes(std::span<const Pixel> line) {
   constexpr double strip_width = 1.5;
   Polyline kept{line.front()};
   for (auto first = line.begin(); first != line.end();) {
-    const auto last = std::find_if(first, line.end(), [&](Pixel p) { return std::abs(p.x - first->x) > strip_width; });
+    const auto last =
+        std::find_if(first, line.end(), [&](Pixel p) { return std::abs(p.x - first->x) > strip_width; });
     const auto [low, high] = std::minmax_element(first, last, [](Pixel a, Pixel b) { return a.y < b.y; });
     if (last - first <= 3) {
       kept.insert(kept.end(), first, last);
@@ -70,7 +71,8 @@ LINDLEY_INLINE Polyline thinned(std::span<const Pixel> line) {
   constexpr double tolerance = 0.2;
   constexpr std::size_t longest_smooth_line = 400;
   if (line.size() < 3) return {line.begin(), line.end()};
-  const Polyline points = line.size() > longest_smooth_line ? strip_extremes(line) : Polyline(line.begin(), line.end());
+  const Polyline points =
+      line.size() > longest_smooth_line ? strip_extremes(line) : Polyline(line.begin(), line.end());
   Polyline kept{points.front()};
   auto skipped = points.begin() + 1;
   for (auto next = skipped + 1; next != points.end(); ++next) {

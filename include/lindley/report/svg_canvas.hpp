@@ -24,7 +24,9 @@ struct PixelBox {
 
   [[nodiscard]] double width() const { return right - left; }
   [[nodiscard]] double height() const { return bottom - top; }
-  [[nodiscard]] bool contains(Pixel p) const { return p.x >= left && p.x <= right && p.y >= top && p.y <= bottom; }
+  [[nodiscard]] bool contains(Pixel p) const {
+    return p.x >= left && p.x <= right && p.y >= top && p.y <= bottom;
+  }
   [[nodiscard]] bool contains(const PixelBox& box) const {
     return contains(Pixel{box.left, box.top}) && contains(Pixel{box.right, box.bottom});
   }
@@ -80,7 +82,8 @@ class SvgCanvas {
   // Reads upwards; `place` is on its left.
   LINDLEY_INLINE void upward_text(const TextBlock& block, Pixel place, TextAnchor anchor);
 
-  [[nodiscard]] LINDLEY_INLINE std::string document(std::string_view title, std::string_view description) const;
+  [[nodiscard]] LINDLEY_INLINE std::string document(std::string_view title,
+                                                    std::string_view description) const;
 
  private:
   LINDLEY_INLINE void write_text(const TextBlock& block, Pixel place, TextAnchor anchor, bool upward);

@@ -76,7 +76,8 @@ LINDLEY_INLINE void SvgCanvas::paths(std::span<const SvgPath> all, const Paint& 
   if (paint.width != 1) body_ += svg_attribute("stroke-width", paint.width);
   if (paint.round) body_ += svg_attribute("stroke-linecap", "round");
   if (paint.opacity < 1) {
-    body_ += svg_attribute(paint.fill.empty() ? "stroke-opacity" : "fill-opacity", rounded_text(paint.opacity, 2));
+    body_ +=
+        svg_attribute(paint.fill.empty() ? "stroke-opacity" : "fill-opacity", rounded_text(paint.opacity, 2));
   }
   body_ += ">" + elements + "</g>\n";
 }
@@ -95,7 +96,8 @@ LINDLEY_INLINE void SvgCanvas::upward_text(const TextBlock& block, Pixel place, 
   write_text(block, {-place.y, place.x}, anchor, true);
 }
 
-LINDLEY_INLINE void SvgCanvas::write_text(const TextBlock& block, Pixel place, TextAnchor anchor, bool upward) {
+LINDLEY_INLINE void SvgCanvas::write_text(const TextBlock& block, Pixel place, TextAnchor anchor,
+                                          bool upward) {
   constexpr std::array<std::string_view, 3> anchors{"", "middle", "end"};
   const Font& font = block.font;
   std::string look = svg_attribute("text-anchor", anchors[static_cast<std::size_t>(anchor)]) +
@@ -120,9 +122,10 @@ LINDLEY_INLINE std::string SvgCanvas::document(std::string_view title, std::stri
   const std::string size = svg_attribute("width", width) + svg_attribute("height", height);
   return "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\"" + size +
          svg_attribute("viewBox", "0 0 " + width + " " + height) +
-         svg_attribute("font-family", "Helvetica,Arial,sans-serif") + svg_attribute("font-size", Font().size) +
-         " fill=\"#222\" stroke-linejoin=\"round\">\n<title>" + markup_text(title) + "</title>\n<desc>" +
-         markup_text(description) + "</desc>\n<rect" + size + " fill=\"#fff\"/>\n" + body_ + "</svg>\n";
+         svg_attribute("font-family", "Helvetica,Arial,sans-serif") +
+         svg_attribute("font-size", Font().size) + " fill=\"#222\" stroke-linejoin=\"round\">\n<title>" +
+         markup_text(title) + "</title>\n<desc>" + markup_text(description) + "</desc>\n<rect" + size +
+         " fill=\"#fff\"/>\n" + body_ + "</svg>\n";
 }
 
 }  // namespace lindley::detail
