@@ -63,20 +63,28 @@ inline Sheet diagnostics_sheet(const Fit& fit) {
   Sheet sheet{.key = "diagnostics",
               .title = "The sampler's checks",
               .columns = {{"check", "Check"}, {"value", "Value"}, {"aim", "Aim"}, {"verdict", "Verdict"}}};
-  const auto add = [&](const std::string& kind, std::string check, std::string value, std::string aim) {
+  const auto add = [&](const std::string& kind, std::string check, std::string value, std::string aim,
+                       bool is_met = false) {
     const auto found =
         std::find_if(fit.problems().begin(), fit.problems().end(), [&](const Problem& problem) {
           return problem.kind == kind || (problem.kind == "undefined" && value == "undefined");
         });
-    const std::string verdict = found == fit.problems().end() ? "passed" : severity_name(found->severity);
+    const std::string verdict = found == fit.problems().end()
+                                    ? "passed"
+                                    : severity_name(found->severity) + (is_met ? ", for group effects" : "");
     sheet.rows.push_back({std::move(check), std::move(value), std::move(aim), verdict});
+  };
+  const auto add_ess = [&](const std::string& part, double ess) {
+    add("ess_" + part, "Lowest " + part + " ESS", diagnostic_text(ess, Style::whole), "≥\u00a0400",
+        ess >= 400);
   };
   add("divergences", "Divergences", prose_number(fit.run().divergences()), "0");
   add("treedepth", "At maximum depth", prose_number(worst.at_max_depth), "0");
   add("ebfmi", "Lowest E-BFMI", diagnostic_text(worst.least_ebfmi, Style::three_decimals), "≥\u00a00.3");
-  add("rhat", "Highest R-hat", diagnostic_text(worst.rhat, Style::three_decimals), "≤\u00a01.01");
-  add("ess_bulk", "Lowest bulk ESS", diagnostic_text(worst.ess_bulk, Style::whole), "≥\u00a0400");
-  add("ess_tail", "Lowest tail ESS", diagnostic_text(worst.ess_tail, Style::whole), "≥\u00a0400");
+  add("rhat", "Highest R-hat", diagnostic_text(worst.rhat, Style::three_decimals), "≤\u00a01.01",
+      worst.rhat <= 1.01);
+  add_ess("bulk", worst.ess_bulk);
+  add_ess("tail", worst.ess_tail);
   if (!fit.model().design().groupings().empty()) {
     sheet.notes.emplace_back(
         "R-hat and ESS are those of the population's parameters. The verdicts also cover the group effects.");
@@ -187,10 +195,17 @@ inline std::vector<Index> rows_outside_interval(const PredictiveCheck& check) {
   return outside;
 }
 
+// `what` is plural.
 inline std::string misses_phrase(const PredictiveCheck& check, const std::string& what) {
-  return prose_number(std::ssize(rows_outside_interval(check))) + " of " +
-         prose_number(std::ssize(check.rows)) + " observed " + what + " lay outside the " +
-         percent_text(check.replicated.level) + " predictive interval";
+  const Index misses = std::ssize(rows_outside_interval(check));
+  const std::string interval = "the " + percent_text(check.replicated.level) + " predictive interval";
+  if (check.rows.size() == 1) {
+    return "the observed " + check.rows[0].statistic + (misses == 0 ? " lay within " : " lay outside ") +
+           interval;
+  }
+  const std::string all = prose_number(std::ssize(check.rows)) + " observed " + what;
+  return misses == 0 ? "all " + all + " lay within " + interval
+                     : prose_number(misses) + " of " + all + " lay outside " + interval;
 }
 
 inline void add_overall_check(Section& section, const Fit& fit, CheckOptions options) {

@@ -40,7 +40,8 @@ inline std::string clauses_of_estimates(std::vector<std::string> clauses) {
 
 inline std::string direction_phrase(QuantityView draws) {
   const double above = static_cast<double>((draws.values() > 0).count()) / static_cast<double>(draws.size());
-  return (above >= 0.5 ? "P(> 0) " : "P(< 0) ") + probability_words(std::max(above, 1 - above), draws.size());
+  const std::string words = probability_words(std::max(above, 1 - above), draws.size());
+  return std::string(above >= 0.5 ? "P(> 0) " : "P(< 0) ") + (words.starts_with("above") ? "" : "= ") + words;
 }
 
 inline std::string coefficient_clause(const FitSummary& summary, Index position) {
@@ -49,9 +50,7 @@ inline std::string coefficient_clause(const FitSummary& summary, Index position)
   const VariableSummary& row = summary.variables.rows[position];
   const std::string name = row.name.substr(std::string_view("b_").size());
   if (row.sd == 0) return name + ", fixed at " + rounded_text(row.mean);
-  const std::string unit = predictor_unit(model, column.predictor);
-  std::string clause =
-      name + " = " + estimate_text(row.mean, row.equal_tailed) + (unit.empty() ? "" : " in " + unit);
+  std::string clause = name + " = " + estimate_text(row.mean, row.equal_tailed);
   if (column.baseline) return clause;
   clause += ", SD " + rounded_text(row.sd, 2) + ", " + direction_phrase(summary.fit.draws().column(position));
   if (!is_log_input(model, column.predictor) || is_psychometric(model)) return clause;
@@ -63,21 +62,31 @@ inline std::string coefficient_clause(const FitSummary& summary, Index position)
 }
 
 inline std::string population_finding(const FitSummary& summary) {
-  const Variables& variables = summary.fit.model().variables();
-  const Index count = std::ssize(summary.fit.model().design().coefficients());
-  std::vector<std::string> coefficients, others;
-  for (Index i = 0; i < count; ++i) coefficients.push_back(coefficient_clause(summary, i));
-  for (Index i = count; i < variables.population; ++i) {
+  const AnyModel& model = summary.fit.model();
+  const Design& design = model.design();
+  const Index count = std::ssize(design.coefficients());
+  std::string finding = "Estimates are posterior means with " + percent_text(summary.variables.level) +
+                        " equal-tailed credible intervals.";
+  const auto add = [&](const std::string& subject, const std::vector<std::string>& clauses) {
+    if (!clauses.empty()) add_sentence(finding, subject + " were: " + clauses_of_estimates(clauses) + ".");
+  };
+  for (int p = 0; p < std::ssize(design.predictors()); ++p) {
+    std::vector<std::string> clauses;
+    for (Index i = 0; i < count; ++i) {
+      if (design.coefficients()[i].predictor == p) clauses.push_back(coefficient_clause(summary, i));
+    }
+    const std::string unit = predictor_unit(model, p);
+    add("The coefficients" + (design.predictors().size() > 1 ? " of " + design.predictors()[p].name : "") +
+            (unit.empty() ? "" : " (unit: " + unit + ")"),
+        clauses);
+  }
+  std::vector<std::string> others;
+  for (Index i = count; i < model.variables().population; ++i) {
     const VariableSummary& row = summary.variables.rows[i];
     if (row.name.starts_with("cor_") || row.sd == 0) continue;
     others.push_back(row.name + " = " + estimate_text(row.mean, row.equal_tailed));
   }
-  std::string finding = "Estimates are posterior means with " + percent_text(summary.variables.level) +
-                        " equal-tailed credible intervals.";
-  if (!coefficients.empty())
-    add_sentence(finding, "The coefficients were: " + clauses_of_estimates(coefficients) + ".");
-  if (!others.empty())
-    add_sentence(finding, "The SDs and further parameters were: " + clauses_of_estimates(others) + ".");
+  add("The SDs and further parameters", others);
   return finding;
 }
 
@@ -105,8 +114,8 @@ inline std::string estimates_clauses(const Estimates& estimates) {
   std::vector<std::string> clauses;
   for (Index i = 0; i < std::ssize(estimates.rows); ++i) {
     const Estimate& row = estimates.rows[i];
-    clauses.push_back((estimates.factors.empty() ? "" : row.name + ": ") +
-                      estimate_text(row.estimate, row.interval) +
+    clauses.push_back(estimate_text(row.estimate, row.interval) +
+                      (estimates.factors.empty() ? "" : " for " + row.name) +
                       (estimates.are_changes ? ", " + direction_phrase(estimates.draws().column(i)) : "") +
                       (row.rests_on_prior ? ", which rests on the prior" : ""));
   }

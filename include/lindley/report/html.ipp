@@ -77,9 +77,12 @@ class HtmlWriter {
   }
 
   std::string operator()(const Figure& figure) {
+    // A phone has no room for numbers beside the marks.
+    Figure narrow = figure;
+    for (Facet& facet : narrow.facets) facet.y.annotations.clear();
     return "<figure class=\"picture\"><div class=\"wide\">" +
            figure.svg({.width = wide_figure_width, .warnings = false}) + "</div><div class=\"narrow\">" +
-           figure.svg({.width = narrow_figure_width, .warnings = false}) + "</div>" +
+           narrow.svg({.width = narrow_figure_width, .warnings = false}) + "</div>" +
            caption("Figure", ++figures_, figure.title, figure.caption) + warnings(figure.warnings) +
            "</figure>\n";
   }

@@ -10,6 +10,7 @@
 
 #include "lindley/core/text.hpp"
 #include "lindley/data/describe.hpp"
+#include "lindley/expression/expression.hpp"
 #include "lindley/model/summary.hpp"
 #include "lindley/predict/model_draws.hpp"
 #include "lindley/predict/psychometric_summary.hpp"
@@ -132,11 +133,12 @@ inline Sheet observed_successes(const Design& design, const std::string& respons
 
 inline Section response_section(const AnyModel& model) {
   const Design& design = model.design();
-  const std::string response = "`" + design.response_name() + "`";
   const Table numbers = with_response_column(design, design.rows().response);
   const std::vector<std::string> by = leading_factors(design, 24);
   Section section{.title = "The response"};
   add_if_possible(section, "the observed response", [&] {
+    const std::string response =
+        to_text(parse_expression("`" + design.response_name() + "`"));  // quoted only if it must be
     if (counts_successes(model)) {
       section.contents.emplace_back(observed_successes(design, response, by));
       return;
@@ -237,14 +239,30 @@ LINDLEY_INLINE Chapter model_chapter(const AnyModel& model) {
   return {"Model", {{.contents = {sheet}, .method = std::move(method)}}};
 }
 
-// Where a prior has no source of its own, the table names the target that it was stated for.
+// Where a prior has no source of its own, the prior table names the target that it was stated for.
+inline bool has_own_source(const Prior& prior) { return !prior.source.starts_with("class "); }
+
+// Readers need no classes or targets, which are for writing priors.
+inline Sheet priors_for_readers(PriorTable table) {
+  for (PriorTable::Row& row : table.rows) {
+    if (!has_own_source(row.prior)) row.prior.source = "stated";
+  }
+  Sheet sheet = tabulate(table);
+  const Index at = std::find_if(sheet.columns.begin(), sheet.columns.end(),
+                                [](const SheetColumn& column) { return column.key == "class"; }) -
+                   sheet.columns.begin();
+  sheet.columns.erase(sheet.columns.begin() + at);
+  for (auto& row : sheet.rows) row.erase(row.begin() + at);
+  return sheet;
+}
+
 inline std::string priors_sentence(const PriorTable& table) {
   std::vector<std::pair<std::string, std::vector<std::string>>> distinct;
   for (const PriorTable::Row& row : table.rows) {
     std::vector<std::string> remarks;
     if (row.prior.lb) remarks.push_back("from " + rounded_text(*row.prior.lb));
     if (row.prior.ub) remarks.push_back("up to " + rounded_text(*row.prior.ub));
-    if (!row.prior.source.starts_with("class ")) remarks.push_back(row.prior.source);
+    if (has_own_source(row.prior)) remarks.push_back(row.prior.source);
     const std::string text = row.text + (remarks.empty() ? "" : " [" + joined(remarks, ", ") + "]");
     auto same = std::find_if(distinct.begin(), distinct.end(),
                              [&](const auto& entry) { return entry.first == text; });
@@ -261,7 +279,7 @@ inline std::string priors_sentence(const PriorTable& table) {
 
 LINDLEY_INLINE Chapter priors_chapter(const AnyModel& model) {
   const PriorTable table = prior_table(model);
-  Section stated{.contents = {table}, .method = priors_sentence(table)};
+  Section stated{.contents = {priors_for_readers(table)}, .method = priors_sentence(table)};
   add_if_possible(stated, "the priors' densities", [&] { stated.contents.emplace_back(plot_priors(model)); });
 
   Section implied{.title = "What the priors predict"};

@@ -41,7 +41,9 @@ figcaption b{color:var(--ink)}
 summary{color:var(--link);cursor:pointer}
 svg{display:block;max-width:100%;height:auto;margin:0 auto}
 .narrow{display:none}
-.scroll{overflow-x:auto}
+/* A shadow at the right shows that a table goes on; a cover that scrolls with it hides the shadow at its end. */
+.scroll{overflow-x:auto;background:linear-gradient(var(--paper,#fff) 0 0) 100% 0/16px 100% no-repeat local,
+  linear-gradient(to left,#0003,#0000) 100% 0/14px 100% no-repeat}
 table{width:100%;border-collapse:separate;border-spacing:0;border-top:1.5px solid var(--ink);
   border-bottom:1.5px solid var(--ink);font-size:.85rem;line-height:1.35;font-variant-numeric:tabular-nums}
 th,td{padding:.3rem .45rem;text-align:left;vertical-align:top;overflow-wrap:normal}
@@ -66,7 +68,8 @@ td.n{white-space:nowrap}
   .narrow{display:block}
   table{font-size:.8rem}
   tr>:first-child{position:sticky;left:0;background:var(--paper,#fff)}
-  .long{min-width:9em}
+  thead th,td{white-space:nowrap}
+  .long{min-width:10.5em;white-space:normal}
 }
 @page{margin:18mm 16mm}
 @media print{
@@ -78,7 +81,7 @@ td.n{white-space:nowrap}
   tr,.picture,.verdict{break-inside:avoid}
   svg{max-height:225mm}
   table,figcaption,.note{font-size:8pt}
-  .scroll{overflow:visible}
+  .scroll{overflow:visible;background:none}
   .long{min-width:7em}
   .verdict{print-color-adjust:exact}
 }
