@@ -26,5 +26,8 @@ endif()
 
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 add_test(NAME layout COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layout.py ${LINDLEY_FOLDERS})
+if(TARGET lindley-cli)
+  add_subdirectory(reports)
+endif()
 add_subdirectory(docs)
 add_subdirectory(guest)

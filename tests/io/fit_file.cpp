@@ -155,8 +155,9 @@ TEST_CASE("truncated, corrupted, foreign and newer files are refused") {
   CHECK_THROWS_AS(load_fit(folder / "huge"), DamagedFile);
 }
 
-TEST_CASE("a fit file of format version 1 opens") {
-  const Fit fit = load_fit("tests/io/version1.fit");
+TEST_CASE("a fit file of each format version opens") {
+  const std::uint64_t format = GENERATE(range(std::uint64_t{1}, fit_format_version + 1));
+  const Fit fit = load_fit("tests/io/version" + std::to_string(format) + ".fit");
   CHECK(fit.draws().size() == 100);
   CHECK(fit.model().design().rows().size == 95);
   CHECK(fit.model().design().groupings().at(0).levels.size() == 8);

@@ -1,0 +1,39 @@
+#include <filesystem>
+#include <string>
+
+#include "program.hpp"
+#include "support/catch.hpp"
+
+TEST_CASE("a report from an analysis file is the report from its saved fit") {
+  const Study study;
+  study.write("asking.json",
+              R"json({"title": "Two conditions", "data": "trials.csv", "filter": "subject != 3",
+      "family": "normal", "formula": "rt ~ condition + (1 | subject)",
+      "questions": [{"ask": "means", "by": "condition"}]})json");
+  REQUIRE(study.run("fit asking.json --out model.fit").status == 0);
+  REQUIRE(study.run("report asking.json --out direct.html --unit rt=ms").status == 0);
+  REQUIRE(study.run("report model.fit --out saved.html --unit rt=ms --export paper/parts").status == 0);
+  const std::string page = study.read("saved.html");
+  CHECK((page == study.read("direct.html")));
+  for (const std::string text :
+       {"<h1>Two conditions", "<h2>Questions", "subject != 3 (20 dropped)", "(ms)"}) {
+    INFO(text);
+    CHECK(page.find(text) != std::string::npos);
+  }
+  CHECK_THAT(study.read("paper/parts/table-02-rows-used-and-dropped.csv"),
+             mentions("Keep subject != 3,20,220"));
+}
+
+TEST_CASE("a report replaces none of its inputs, and that of a failed fit ends with status 3") {
+  const Study study;
+  REQUIRE(study.run("fit analysis.json --out model.fit --draws 6").status == 3);
+  for (const std::string arguments :
+       {"analysis.json --out trials.csv", "analysis.json --out analysis.json", "model.fit --out model.fit",
+        "model.fit --out trials.csv", "model.fit --out r.html --unit ms", "model.fit"}) {
+    INFO(arguments);
+    CHECK(study.run("report " + arguments).status == 2);
+  }
+  CHECK(study.run("report model.fit --out absent/r.html").status == 4);
+  CHECK(study.run("report model.fit --out r.html").status == 3);
+  CHECK(study.read("r.html").find("Do not trust this fit") != std::string::npos);
+}

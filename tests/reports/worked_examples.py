@@ -1,0 +1,80 @@
+"""Runs the worked examples on small simulated studies. The arguments are the program and their folder."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+SOURCES = Path(__file__).resolve().parents[2] / "examples"
+
+
+class WorkedExamples(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def output(self, program: Path, *arguments: str, status: int = 0) -> str:
+        done = subprocess.run(
+            [program, *arguments], cwd=self.folder, capture_output=True, text=True, check=False
+        )
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stdout + done.stderr
+
+    def example(self, name: str, *arguments: str, status: int = 0) -> str:
+        return self.output(Path(sys.argv[2]) / name, *arguments, status=status)
+
+    def report(self, name: str) -> str:
+        page = (self.folder / name).read_text("utf-8")
+        self.assertEqual(re.findall("Not shown.*|Do not trust this fit", page), [])
+        return page
+
+    def check_analysis_file(self, example: str, file: str, report: str) -> None:
+        """On the saved data, it must be the program's own model: the same rows, formulas and priors."""
+        shutil.copy(SOURCES / example / file, self.folder)
+        self.output(Path(sys.argv[1]), "report", file, "--out", "from_file.html")
+        pages = [self.report("from_file.html"), self.report(report)]
+        for sentence in ("We analysed .*", "The priors were .*"):
+            first, second = (re.findall(sentence, page) for page in pages)
+            self.assertEqual(len(first), 1)
+            self.assertEqual(first, second)
+
+    def test_digits_finds_the_simulated_model(self) -> None:
+        self.assertIn("simulated", self.example("digits", "--participants", "8", "--save", "."))
+        self.example("digits", "ld5.all")
+        page = self.report("digits.html")
+        self.assertRegex(page, "Of 7 log-normal models with equal prior odds, &quot;digit, no differences")
+        self.assertRegex(page, r"best log-normal model against the best normal one was \d")
+        self.check_analysis_file("digits", "analysis.json", "digits.html")
+
+    def test_reading_finds_the_simulated_effect_and_ends_with_its_report(self) -> None:
+        printed = self.example("reading")
+        self.assertIn("is simulated", printed.splitlines()[0])
+        self.assertTrue(printed.endswith(f"{self.folder.resolve() / 'reading.html'}\n"))
+        page = self.report("reading.html")
+        self.assertIn("(simulated data)", page)
+        self.assertIn("highest expected utility was claim_meaningful", page)
+        self.example("reading", "--save", ".")
+        self.check_analysis_file("reading", "analysis.json", "reading.html")
+
+    def test_heart_rate_finds_the_cardiac_bias_and_the_insight(self) -> None:
+        self.example("heart_rate", "--participants", "16", "--save", ".")
+        self.example("heart_rate", "choices.csv", "ratings.csv")
+        self.assertRegex(self.report("heart_rate.html"), r"alpha_ModalityIntero = −\d")
+        self.assertRegex(self.report("heart_rate-confidence.html"), r"after a wrong one was [\d.]+ \[\d")
+        self.check_analysis_file("heart_rate", "analysis.json", "heart_rate.html")
+        self.check_analysis_file("heart_rate", "confidence.json", "heart_rate-confidence.html")
+
+    def test_data_are_never_replaced(self) -> None:
+        self.example("reading", "--save", ".")
+        self.assertIn("exists", self.example("reading", "--save", ".", status=1))
+        self.assertIn(
+            "would replace", self.example("reading", "reading.csv", "--out", "reading.csv", status=1)
+        )
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
