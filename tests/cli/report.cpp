@@ -20,8 +20,7 @@ TEST_CASE("a report from an analysis file is the report from its saved fit") {
     INFO(text);
     CHECK(page.find(text) != std::string::npos);
   }
-  CHECK_THAT(study.read("paper/parts/table-02-rows-used-and-dropped.csv"),
-             mentions("Keep subject != 3,20,220"));
+  CHECK_THAT(study.read("paper/parts/table-02-rows-used-and-dropped.csv"), mentions("subject != 3\",20,220"));
 }
 
 TEST_CASE("a report replaces none of its inputs, and that of a failed fit ends with status 3") {
