@@ -178,9 +178,9 @@ inline Section simple_effects_section(const Fit& fit, double level, int threads)
     }
     const std::string& effect = simple.effect->name;
     const std::string& within = simple.within->name;
-    const std::string subject = "effect of " + effect +
-                                (design.predictors().size() > 1 ? " on " + simple.parameter : "") +
-                                " within each " + within;
+    std::string subject = "effect of " + effect;
+    if (design.predictors().size() > 1) subject += " on " + simple.parameter;
+    subject += " within each " + within;
     add_if_possible(section, "the " + subject, [&] {
       const MeansOptions options{
           .outcome = Outcome::link(simple.parameter), .level = level, .hdi = false, .threads = threads};

@@ -160,8 +160,9 @@ LINDLEY_INLINE std::string to_html(const Report& report) {
   const std::string tone = is_sound ? "sound" : severity_name(report.problems[0].severity);
   detail::HtmlWriter writer(report);
   for (std::size_t i = 0; i < report.chapters.size(); ++i) {
-    const std::string id = "id=\"chapter-" + std::to_string(i) + "\"";
-    html += writer.chapter(report.chapters[i], i == 0 ? id + " class=\"verdict " + tone + "\"" : id);
+    std::string attributes = "id=\"chapter-" + std::to_string(i) + "\"";
+    if (i == 0) attributes += " class=\"verdict " + tone + "\"";
+    html += writer.chapter(report.chapters[i], attributes);
     if (i == 0) html += detail::html_navigation(report);
   }
   return html + "</main>\n" +

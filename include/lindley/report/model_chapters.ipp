@@ -270,6 +270,7 @@ inline std::string priors_sentence(const PriorTable& table) {
     same->second.push_back(row.parameter);
   }
   std::vector<std::string> clauses;
+  clauses.reserve(distinct.size());
   for (const auto& [text, parameters] : distinct)
     clauses.push_back(text + " for " + prose_list(parameters, 8));
   std::string sentence = "The priors were " + joined(clauses, "; ") + ".";
