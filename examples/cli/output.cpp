@@ -23,13 +23,12 @@ void Printer::check() const {
 void Printer::print(const std::vector<lindley::Sheet>& sheets,
                     const std::function<lindley::JsonValue()>& json) const {
   check();
-  std::cout << (json_ || format_ == "json" ? lindley::to_json_text(json()) : text_of(sheets));
-}
-
-std::string Printer::text_of(const std::vector<lindley::Sheet>& sheets) const {
-  if (format_ == "markdown") return lindley::to_markdown(sheets);
-  if (format_ == "latex") return lindley::to_latex(sheets);
-  return format_ == "csv" ? lindley::to_csv(sheets) : lindley::to_text(sheets);
+  if (format_ == "markdown") return lindley::write_markdown(std::cout, sheets);
+  if (format_ == "latex") return lindley::write_latex(std::cout, sheets);
+  if (format_ == "csv") return lindley::write_csv(std::cout, sheets);
+  if (!json_ && format_ != "json") return lindley::write_text(std::cout, sheets);
+  if (sheets.size() == 1) return lindley::write_json(std::cout, sheets.front());
+  std::cout << lindley::to_json_text(json());
 }
 
 void tell(std::string message) {

@@ -21,17 +21,15 @@ class Printer {
 
   template <lindley::Tabular Result>
   void print(const Result& result) const {
-    const auto tables = tabulate(result);
-    print({tables}, [&] { return lindley::to_json_value(tables); });
+    const std::vector<lindley::Sheet> sheets = lindley::sheets_of(result);
+    print(sheets, [&] { return lindley::to_json_value(sheets); });
   }
 
-  // For a result whose JSON is not simply that of its sheets.
+  // `json` stands for several sheets. A single one, which may be long, is its own JSON.
   void print(const std::vector<lindley::Sheet>& sheets,
              const std::function<lindley::JsonValue()>& json) const;
 
  private:
-  [[nodiscard]] std::string text_of(const std::vector<lindley::Sheet>& sheets) const;
-
   bool json_ = false;
   std::string format_;
 };

@@ -65,6 +65,13 @@ TEST_CASE("documents round as the terminal does, and CSV keeps every digit") {
         "23456789,0.25\n");
 }
 
+TEST_CASE("a table that is written row by row is the JSON of the whole") {
+  Sheet sheet{.columns = {{"name", "Name"}, {"x", "X"}}, .rows = {{"a", 0.5}, {"b", SheetCell()}}};
+  CHECK(to_json_text(sheet) == to_json_text(to_json_value(sheet)));
+  sheet.warnings = {"Too few draws."};
+  CHECK(to_json_text(sheet) == to_json_text(to_json_value(sheet)));
+}
+
 TEST_CASE("labels stay text") {
   CHECK_THAT(to_markdown(estimates("<b>|[a](b)\n*")), mentions("| &lt;b&gt;\\|\\[a\\](b) \\* |"));
   CHECK_THAT(to_latex(estimates("[\\input{x} & 5%")),

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <ostream>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -57,11 +58,18 @@ inline std::vector<Sheet> tabulate(const std::vector<Sheet>& sheets) { return sh
 
 template <Tabular Result>
 std::vector<Sheet> sheets_of(const Result& result) {
-  return {tabulate(result)};
+  if constexpr (std::same_as<decltype(tabulate(result)), Sheet>) {
+    std::vector<Sheet> sheets;  // a list in braces would copy it
+    sheets.push_back(tabulate(result));
+    return sheets;
+  } else {
+    return tabulate(result);
+  }
 }
 
 // The cells as people should see them, row by row, so that every format rounds alike. Nothing is escaped.
 LINDLEY_INLINE std::vector<std::vector<std::string>> formatted_cells(const Sheet& sheet);
+LINDLEY_INLINE std::vector<std::string> formatted_row(const Sheet& sheet, const std::vector<SheetCell>& row);
 
 // Whether a column holds numbers, which belong on the right.
 LINDLEY_INLINE bool is_numeric(const Sheet& sheet, std::size_t column);
@@ -69,10 +77,13 @@ LINDLEY_INLINE bool is_numeric(const Sheet& sheet, std::size_t column);
 // Aligned for a terminal, with the notes and warnings below. Ends with a newline.
 LINDLEY_INLINE std::string to_text(const Sheet& sheet);
 LINDLEY_INLINE std::string to_text(const std::vector<Sheet>& sheets);
+// The same, without holding more than a line of it.
+LINDLEY_INLINE void write_text(std::ostream& stream, std::span<const Sheet> sheets);
 
 template <Tabular Result>
 std::ostream& operator<<(std::ostream& stream, const Result& result) {
-  return stream << to_text(sheets_of(result));
+  write_text(stream, sheets_of(result));
+  return stream;
 }
 
 namespace detail {

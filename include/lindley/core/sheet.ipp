@@ -7,6 +7,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <sstream>
 #include <utility>
 
 #include "lindley/core/error.hpp"
@@ -35,7 +36,7 @@ struct SheetScale {
 // Two significant digits of the row's spread or, where it has none, four of its largest estimate.
 inline SheetScale scale_of_estimates(const Sheet& sheet, const std::vector<SheetCell>& row) {
   double largest = 0, spread = infinity, mcse = infinity, lower = not_a_number, upper = not_a_number;
-  for (std::size_t j = 0; j < row.size(); ++j) {
+  for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
     const double* value = std::get_if<double>(&row[j]);
     if (sheet.columns[j].style != Style::estimate || value == nullptr || !std::isfinite(*value)) continue;
     const std::string& key = sheet.columns[j].key;
@@ -91,6 +92,7 @@ inline std::string sheet_cell_text(const SheetCell& cell, Style style, SheetScal
 }
 
 inline std::size_t code_point_width(char32_t code) {
+  if (code < 0x300) return 1;
   using Range = std::pair<char32_t, char32_t>;
   constexpr Range combining[] = {{0x300, 0x36F},   {0x483, 0x489},   {0x591, 0x5BD},   {0x64B, 0x65F},
                                  {0x1AB0, 0x1AFF}, {0x1DC0, 0x1DFF}, {0x200B, 0x200F}, {0x20D0, 0x20FF},
@@ -126,54 +128,73 @@ inline std::string without_controls(std::string text) {
   return text;
 }
 
-// Pads numbers on the right so that their decimal points line up.
-inline void align_decimal_points(std::vector<std::string>& numbers) {
-  const auto tail = [](const std::string& text) {
-    return text.size() - std::min(text.find_first_of(".e%"), text.size());
-  };
-  std::size_t longest = 0;
-  for (const std::string& text : numbers) longest = std::max(longest, tail(text));
-  for (std::string& text : numbers) text.append(longest - tail(text), ' ');
+// Numbers go on the right, with their decimal points lined up.
+class TextColumn {
+ public:
+  TextColumn(const std::string& heading, bool numeric) : width_(display_width(heading)), numeric_(numeric) {}
+
+  void make_room_for(const std::string& cell) {
+    before_point_ = std::max(before_point_, display_width(cell) - from_point(cell));
+    from_point_ = std::max(from_point_, from_point(cell));
+    width_ = std::max(width_, before_point_ + from_point_);
+  }
+
+  void append(std::string& line, const std::string& cell, bool is_heading = false) const {
+    const std::size_t spare = width_ - display_width(cell);
+    const std::size_t after = numeric_ ? (is_heading ? 0 : from_point_ - from_point(cell)) : spare;
+    line.append(spare - after, ' ').append(without_controls(cell)).append(after + 2, ' ');
+  }
+
+ private:
+  [[nodiscard]] std::size_t from_point(std::string_view cell) const {
+    return numeric_ ? display_width(cell.substr(std::min(cell.find_first_of(".e%"), cell.size()))) : 0;
+  }
+
+  std::size_t width_;
+  std::size_t before_point_ = 0;
+  std::size_t from_point_ = 0;
+  bool numeric_;
+};
+
+inline void end_text_line(std::ostream& stream, std::string& line) {
+  line.resize(line.find_last_not_of(' ') + 1);
+  stream << (line += '\n');
+  line.clear();
 }
 
-inline void append_text_column(std::vector<std::string>& lines, std::vector<std::string> cells, bool right) {
-  std::size_t width = 0;
-  for (std::string& cell : cells) {
-    cell = without_controls(std::move(cell));
-    width = std::max(width, display_width(cell));
+inline void write_text_record(std::ostream& stream, const Sheet& sheet) {
+  const std::vector<SheetCell>& row = sheet.rows.front();
+  const std::vector<std::string> cells = formatted_row(sheet, row);
+  const auto is_shown = [&](std::size_t j) { return !std::holds_alternative<std::monostate>(row[j]); };
+  TextColumn headings("", false);
+  for (std::size_t j = 0; j < cells.size(); ++j) {
+    if (is_shown(j)) headings.make_room_for(sheet.columns[j].heading);
   }
-  lines.resize(cells.size());
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::string padding(width - display_width(cells[i]), ' ');
-    lines[i] += (right ? padding + cells[i] : cells[i] + padding) + "  ";
+  std::string line;
+  for (std::size_t j = 0; j < cells.size(); ++j) {
+    if (!is_shown(j)) continue;
+    headings.append(line, sheet.columns[j].heading);
+    end_text_line(stream, line += without_controls(cells[j]));
   }
 }
 
-inline std::vector<std::string> sheet_body_lines(const Sheet& sheet) {
-  const auto cells = formatted_cells(sheet);
-  std::vector<std::string> lines;
-  if (cells.empty()) return lines;
-  if (sheet.record) {
-    std::vector<std::string> headings, values;
-    for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
-      if (std::holds_alternative<std::monostate>(sheet.rows[0][j])) continue;
-      headings.push_back(sheet.columns[j].heading);
-      values.push_back(cells[0][j]);
-    }
-    append_text_column(lines, std::move(headings), false);
-    append_text_column(lines, std::move(values), false);
-    return lines;
+// Each row is formatted twice, because the texts of a long table would take as much memory as the sheet.
+inline void write_text_table(std::ostream& stream, const Sheet& sheet) {
+  std::vector<TextColumn> columns;
+  for (const SheetColumn& column : sheet.columns)
+    columns.emplace_back(column.heading, is_numeric(sheet, columns.size()));
+  for (const auto& row : sheet.rows) {
+    const std::vector<std::string> cells = formatted_row(sheet, row);
+    for (std::size_t j = 0; j < cells.size(); ++j) columns[j].make_room_for(cells[j]);
   }
-  for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
-    std::vector<std::string> column;
-    column.reserve(cells.size() + 1);
-    for (const auto& row : cells) column.push_back(row[j]);
-    const bool numeric = is_numeric(sheet, j);
-    if (numeric) align_decimal_points(column);
-    column.insert(column.begin(), sheet.columns[j].heading);
-    append_text_column(lines, std::move(column), numeric);
+  std::string line;
+  for (std::size_t j = 0; j < columns.size(); ++j) columns[j].append(line, sheet.columns[j].heading, true);
+  end_text_line(stream, line);
+  for (const auto& row : sheet.rows) {
+    const std::vector<std::string> cells = formatted_row(sheet, row);
+    for (std::size_t j = 0; j < cells.size(); ++j) columns[j].append(line, cells[j]);
+    end_text_line(stream, line);
   }
-  return lines;
 }
 
 inline std::string wrapped_paragraph(const std::string& paragraph) {
@@ -192,22 +213,46 @@ inline std::string wrapped_paragraph(const std::string& paragraph) {
   return result + '\n';
 }
 
+inline void write_text_sheet(std::ostream& stream, const Sheet& sheet) {
+  if (!sheet.title.empty()) stream << without_controls(sheet.title) + '\n';
+  if (sheet.prose) {
+    for (std::vector<std::string>& row : formatted_cells(sheet)) {
+      row.front() += ':';
+      stream << wrapped_paragraph(joined(row, " "));
+    }
+  } else if (!sheet.rows.empty() && !sheet.columns.empty()) {
+    (sheet.record ? write_text_record : write_text_table)(stream, sheet);
+  }
+  for (const std::string& note : sheet.notes) stream << wrapped_paragraph(note);
+  for (const std::string& warning : sheet.warnings) stream << wrapped_paragraph("Warning: " + warning);
+}
+
+inline std::string text_of_sheets(std::span<const Sheet> sheets) {
+  std::ostringstream text;
+  write_text(text, sheets);
+  return std::move(text).str();
+}
+
 }  // namespace detail
+
+LINDLEY_INLINE std::vector<std::string> formatted_row(const Sheet& sheet, const std::vector<SheetCell>& row) {
+  if (row.size() != sheet.columns.size() + sheet.hidden_keys.size()) {
+    throw Error("sheet " + detail::in_quotes(sheet.key) + " has " +
+                detail::counted(std::ssize(sheet.columns), "column") + " but a row of " +
+                detail::counted(std::ssize(row), "cell"));
+  }
+  const auto scale = detail::scale_of_estimates(sheet, row);
+  std::vector<std::string> texts(sheet.columns.size());
+  for (std::size_t j = 0; j < texts.size(); ++j) {
+    texts[j] = detail::sheet_cell_text(row[j], sheet.columns[j].style, scale);
+  }
+  return texts;
+}
 
 LINDLEY_INLINE std::vector<std::vector<std::string>> formatted_cells(const Sheet& sheet) {
   std::vector<std::vector<std::string>> cells;
-  for (const auto& row : sheet.rows) {
-    if (row.size() != sheet.columns.size() + sheet.hidden_keys.size()) {
-      throw Error("sheet " + detail::in_quotes(sheet.key) + " has " +
-                  detail::counted(std::ssize(sheet.columns), "column") + " but a row of " +
-                  detail::counted(std::ssize(row), "cell"));
-    }
-    const auto scale = detail::scale_of_estimates(sheet, row);
-    auto& texts = cells.emplace_back(sheet.columns.size());
-    for (std::size_t j = 0; j < texts.size(); ++j) {
-      texts[j] = detail::sheet_cell_text(row[j], sheet.columns[j].style, scale);
-    }
-  }
+  cells.reserve(sheet.rows.size());
+  for (const auto& row : sheet.rows) cells.push_back(formatted_row(sheet, row));
   return cells;
 }
 
@@ -217,31 +262,18 @@ LINDLEY_INLINE bool is_numeric(const Sheet& sheet, std::size_t column) {
   });
 }
 
-LINDLEY_INLINE std::string to_text(const Sheet& sheet) {
-  std::string text = sheet.title.empty() ? "" : detail::without_controls(sheet.title) + '\n';
-  if (sheet.prose) {
-    for (std::vector<std::string>& row : formatted_cells(sheet)) {
-      row.front() += ':';
-      text += detail::wrapped_paragraph(detail::joined(row, " "));
-    }
-  } else {
-    for (const std::string& line : detail::sheet_body_lines(sheet)) {
-      text.append(line, 0, line.find_last_not_of(' ') + 1).push_back('\n');
-    }
+LINDLEY_INLINE void write_text(std::ostream& stream, std::span<const Sheet> sheets) {
+  bool is_first = true;
+  for (const Sheet& sheet : sheets) {
+    if (sheet.title.empty() && sheet.rows.empty() && sheet.notes.empty() && sheet.warnings.empty()) continue;
+    if (!std::exchange(is_first, false)) stream << '\n';
+    detail::write_text_sheet(stream, sheet);
   }
-  for (const std::string& note : sheet.notes) text += detail::wrapped_paragraph(note);
-  for (const std::string& warning : sheet.warnings) text += detail::wrapped_paragraph("Warning: " + warning);
-  return text;
 }
 
+LINDLEY_INLINE std::string to_text(const Sheet& sheet) { return detail::text_of_sheets({&sheet, 1}); }
 LINDLEY_INLINE std::string to_text(const std::vector<Sheet>& sheets) {
-  std::string text;
-  for (const Sheet& sheet : sheets) {
-    const std::string part = to_text(sheet);
-    if (!text.empty() && !part.empty()) text += '\n';
-    text += part;
-  }
-  return text;
+  return detail::text_of_sheets(sheets);
 }
 
 }  // namespace lindley

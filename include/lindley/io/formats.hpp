@@ -1,6 +1,7 @@
 // Any result as Markdown, LaTeX or CSV.
 #pragma once
 
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,11 @@ LINDLEY_INLINE std::string to_latex(const std::vector<Sheet>& sheets);
 // One rectangle with every digit, headed by the columns' keys. Several sheets are stacked, and a first
 // column "table" tells them apart. Warnings, if there are any, fill a last column.
 LINDLEY_INLINE std::string to_csv(const std::vector<Sheet>& sheets);
+
+// The same three, without holding more than a line of the text.
+LINDLEY_INLINE void write_markdown(std::ostream& stream, const std::vector<Sheet>& sheets);
+LINDLEY_INLINE void write_latex(std::ostream& stream, const std::vector<Sheet>& sheets);
+LINDLEY_INLINE void write_csv(std::ostream& stream, const std::vector<Sheet>& sheets);
 
 template <Tabular Result>
 std::string to_markdown(const Result& result) {

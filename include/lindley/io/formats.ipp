@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <sstream>
 #include <utility>
 #include <variant>
 
@@ -15,33 +16,6 @@
 
 namespace lindley {
 namespace detail {
-
-// A sheet's rounded and escaped cells. A record has a row for each field, and empty headings.
-struct DocumentTable {
-  std::vector<std::string> headings{};
-  std::vector<std::vector<std::string>> rows{};
-  std::string alignments{};  // l or r for each column
-};
-
-using DocumentEscape = std::string (*)(std::string_view);
-
-inline DocumentTable document_table(const Sheet& sheet, DocumentEscape escape) {
-  DocumentTable table{.rows = formatted_cells(sheet)};
-  for (auto& row : table.rows) {
-    for (std::string& cell : row) cell = escape(cell);
-  }
-  for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
-    table.headings.push_back(escape(sheet.columns[j].heading));
-    table.alignments += is_numeric(sheet, j) ? 'r' : 'l';
-  }
-  if (!sheet.record || table.rows.empty()) return table;
-  DocumentTable record{.headings = {"", ""}, .alignments = "ll"};
-  for (std::size_t j = 0; j < sheet.columns.size(); ++j) {
-    if (std::holds_alternative<std::monostate>(sheet.rows[0][j])) continue;
-    record.rows.push_back({table.headings[j], table.rows[0][j]});
-  }
-  return record;
-}
 
 inline bool is_control_byte(char c) { return static_cast<unsigned char>(c) < 0x20 || c == 0x7F; }
 
@@ -88,39 +62,81 @@ inline std::string latex_escaped(std::string_view text) {
   return result;
 }
 
-inline std::string markdown_table(const DocumentTable& table) {
-  std::string text = "| " + joined(table.headings, " | ") + " |\n|";
-  for (const char alignment : table.alignments) text += alignment == 'r' ? "--:|" : ":--|";
-  for (const auto& row : table.rows) text += "\n| " + joined(row, " | ") + " |";
-  return text;
+// Alignments are l or r for each column. A record's headings are empty.
+inline std::string markdown_head(const std::vector<std::string>& headings, const std::string& alignments) {
+  std::string text = "| " + joined(headings, " | ") + " |\n|";
+  for (const char alignment : alignments) text += alignment == 'r' ? "--:|" : ":--|";
+  return text + '\n';
 }
 
-inline std::string latex_table(const DocumentTable& table) {
-  std::string text = "\\begin{tabular}{" + table.alignments + "}\n\\hline\n";
-  if (!joined(table.headings, "").empty()) text += joined(table.headings, " & ") + " \\\\\n\\hline\n";
-  for (const auto& row : table.rows) text += joined(row, " & ") + " \\\\\n";
-  return text + "\\hline\n\\end{tabular}";
+inline std::string markdown_row(const std::vector<std::string>& cells) {
+  return "| " + joined(cells, " | ") + " |\n";
+}
+
+inline std::string latex_row(const std::vector<std::string>& cells) {
+  return joined(cells, " & ") + " \\\\\n";
+}
+
+inline std::string latex_head(const std::vector<std::string>& headings, const std::string& alignments) {
+  return "\\begin{tabular}{" + alignments + "}\n\\hline\n" +
+         (joined(headings, "").empty() ? "" : latex_row(headings) + "\\hline\n");
 }
 
 struct DocumentMarkup {
-  DocumentEscape escape;
-  std::string (*table)(const DocumentTable&);
-  std::string bold_start, bold_end;
+  std::string (*escape)(std::string_view);
+  std::string (*head)(const std::vector<std::string>& headings, const std::string& alignments);
+  std::string (*row)(const std::vector<std::string>& cells);
+  std::string foot, bold_start, bold_end;
 };
 
-inline std::string document_text(const std::vector<Sheet>& sheets, const DocumentMarkup& markup) {
+inline void write_document_table(std::ostream& stream, const Sheet& sheet, const DocumentMarkup& markup) {
+  const auto escaped = [&](std::vector<std::string> texts) {
+    for (std::string& text : texts) text = markup.escape(text);
+    return texts;
+  };
+  if (sheet.record) {
+    stream << markup.head({"", ""}, "ll");
+    const std::vector<std::string> cells = formatted_row(sheet, sheet.rows[0]);
+    for (std::size_t j = 0; j < cells.size(); ++j) {
+      if (std::holds_alternative<std::monostate>(sheet.rows[0][j])) continue;
+      stream << markup.row(escaped({sheet.columns[j].heading, cells[j]}));
+    }
+  } else {
+    std::vector<std::string> headings;
+    std::string alignments;
+    for (const SheetColumn& column : sheet.columns) {
+      alignments += is_numeric(sheet, headings.size()) ? 'r' : 'l';
+      headings.push_back(markup.escape(column.heading));
+    }
+    stream << markup.head(headings, alignments);
+    for (const auto& row : sheet.rows) stream << markup.row(escaped(formatted_row(sheet, row)));
+  }
+  stream << markup.foot;
+}
+
+inline void write_document(std::ostream& stream, const std::vector<Sheet>& sheets,
+                           const DocumentMarkup& markup) {
   const auto bold = [&](std::string_view text) {
     return markup.bold_start + markup.escape(text) + markup.bold_end;
   };
-  std::vector<std::string> paragraphs;
+  bool is_first = true;
+  const auto paragraph = [&]() -> std::ostream& {
+    return stream << (std::exchange(is_first, false) ? "" : "\n");
+  };
   for (const Sheet& sheet : sheets) {
-    if (!sheet.title.empty()) paragraphs.push_back(bold(sheet.title));
-    if (!sheet.rows.empty()) paragraphs.push_back(markup.table(document_table(sheet, markup.escape)));
-    for (const std::string& note : sheet.notes) paragraphs.push_back(markup.escape(note));
+    if (!sheet.title.empty()) paragraph() << bold(sheet.title) << '\n';
+    if (!sheet.rows.empty()) write_document_table(paragraph(), sheet, markup);
+    for (const std::string& note : sheet.notes) paragraph() << markup.escape(note) << '\n';
     for (const std::string& warning : sheet.warnings)
-      paragraphs.push_back(bold("Warning:") + " " + markup.escape(warning));
+      paragraph() << bold("Warning:") << ' ' << markup.escape(warning) << '\n';
   }
-  return joined(paragraphs, "\n\n") + '\n';
+}
+
+inline std::string text_written_by(void (*write)(std::ostream&, const std::vector<Sheet>&),
+                                   const std::vector<Sheet>& sheets) {
+  std::ostringstream text;
+  write(text, sheets);
+  return std::move(text).str();
 }
 
 LINDLEY_INLINE void append_csv_number(std::string& out, double value) {
@@ -159,26 +175,40 @@ inline std::vector<std::size_t> csv_positions(const Sheet& sheet, std::vector<st
 }  // namespace detail
 
 LINDLEY_INLINE std::string to_markdown(const std::vector<Sheet>& sheets) {
-  return detail::document_text(sheets, {detail::markdown_escaped, detail::markdown_table, "**", "**"});
+  return detail::text_written_by(write_markdown, sheets);
 }
 
 LINDLEY_INLINE std::string to_latex(const std::vector<Sheet>& sheets) {
-  return detail::document_text(sheets, {detail::latex_escaped, detail::latex_table, "\\textbf{", "}"});
+  return detail::text_written_by(write_latex, sheets);
 }
 
 LINDLEY_INLINE std::string to_csv(const std::vector<Sheet>& sheets) {
+  return detail::text_written_by(write_csv, sheets);
+}
+
+LINDLEY_INLINE void write_markdown(std::ostream& stream, const std::vector<Sheet>& sheets) {
+  using namespace detail;
+  write_document(stream, sheets, {markdown_escaped, markdown_head, markdown_row, "", "**", "**"});
+}
+
+LINDLEY_INLINE void write_latex(std::ostream& stream, const std::vector<Sheet>& sheets) {
+  using namespace detail;
+  write_document(stream, sheets,
+                 {latex_escaped, latex_head, latex_row, "\\hline\n\\end{tabular}\n", "\\textbf{", "}"});
+}
+
+LINDLEY_INLINE void write_csv(std::ostream& stream, const std::vector<Sheet>& sheets) {
   std::vector<std::string> keys, warnings;
   for (const Sheet& sheet : sheets) {
     detail::csv_positions(sheet, keys);
     detail::merge_warnings(warnings, sheet.warnings);
   }
-  std::string text;
   const auto add_line = [&](std::string_view table, const std::vector<std::string>& fields,
                             std::string_view last) {
-    if (sheets.size() > 1) text += detail::csv_cell(table) + ',';
-    text += detail::joined(fields, ",");
-    if (!warnings.empty()) text += ',' + detail::csv_cell(last);
-    text += '\n';
+    if (sheets.size() > 1) stream << detail::csv_cell(table) << ',';
+    stream << detail::joined(fields, ",");
+    if (!warnings.empty()) stream << ',' << detail::csv_cell(last);
+    stream << '\n';
   };
   std::vector<std::string> fields(keys.size());
   std::transform(keys.begin(), keys.end(), fields.begin(), detail::csv_cell);
@@ -195,7 +225,6 @@ LINDLEY_INLINE std::string to_csv(const std::vector<Sheet>& sheets) {
       add_line(sheet.key, fields, warning);
     }
   }
-  return text;
 }
 
 }  // namespace lindley

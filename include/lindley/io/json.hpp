@@ -1,7 +1,10 @@
 // Any result as JSON.
 #pragma once
 
+#include <ostream>
+#include <sstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lindley/core/sheet.hpp"
@@ -17,9 +20,15 @@ LINDLEY_INLINE JsonValue to_json_value(const Sheet& sheet);
 // without a key are the object's own.
 LINDLEY_INLINE JsonValue to_json_value(const std::vector<Sheet>& sheets);
 
+// The text of `to_json_value`. That of a single table is written without holding more than a row of it.
+LINDLEY_INLINE void write_json(std::ostream& stream, const Sheet& sheet);
+LINDLEY_INLINE void write_json(std::ostream& stream, const std::vector<Sheet>& sheets);
+
 template <Tabular Result>
 std::string to_json_text(const Result& result) {
-  return to_json_text(to_json_value(tabulate(result)));
+  std::ostringstream text;
+  write_json(text, tabulate(result));
+  return std::move(text).str();
 }
 
 }  // namespace lindley

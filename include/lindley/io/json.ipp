@@ -41,7 +41,7 @@ inline JsonValue json_of_rows(const Sheet& sheet) {
   JsonValue rows = JsonValue::list();
   rows.items.resize(sheet.record ? 1 : sheet.rows.size(), JsonValue::object());
   for (std::size_t row = 0; row < rows.items.size(); ++row) add_json_fields(rows.items[row], sheet, row);
-  return sheet.record ? rows.items.front() : rows;
+  return std::move(sheet.record ? rows.items.front() : rows);
 }
 
 }  // namespace detail
@@ -74,6 +74,26 @@ LINDLEY_INLINE JsonValue to_json_value(const std::vector<Sheet>& sheets) {
   result.add("notes", JsonValue::texts(notes));
   result.add("warnings", JsonValue::texts(warnings));
   return result;
+}
+
+LINDLEY_INLINE void write_json(std::ostream& stream, const Sheet& sheet) {
+  if (sheet.record || sheet.rows.empty()) {
+    stream << to_json_text(to_json_value(sheet));
+    return;
+  }
+  for (std::size_t row = 0; row < sheet.rows.size(); ++row) {
+    JsonValue fields = JsonValue::object();
+    detail::add_json_fields(fields, sheet, row);
+    if (!sheet.warnings.empty()) fields.add("warnings", JsonValue::texts(sheet.warnings));
+    std::string line = row == 0 ? "[\n  " : ",\n  ";
+    detail::append_json(line, fields, 1);
+    stream << line;
+  }
+  stream << "\n]\n";
+}
+
+LINDLEY_INLINE void write_json(std::ostream& stream, const std::vector<Sheet>& sheets) {
+  stream << to_json_text(to_json_value(sheets));
 }
 
 }  // namespace lindley

@@ -79,6 +79,8 @@ LINDLEY_INLINE std::string to_json_text(const JsonValue& value);
 namespace detail {
 
 LINDLEY_INLINE std::string json_string(const std::string& text);
+// As it is written inside `depth` lists or objects.
+LINDLEY_INLINE void append_json(std::string& out, const JsonValue& value, std::size_t depth);
 
 }  // namespace detail
 }  // namespace lindley

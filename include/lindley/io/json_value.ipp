@@ -156,7 +156,7 @@ inline bool is_flat_json(const JsonValue& value) {
 }
 
 // A nested list or object of plain values, such as a table's row, stays on one line.
-inline void append_json(std::string& out, const JsonValue& value, std::size_t depth) {
+LINDLEY_INLINE void append_json(std::string& out, const JsonValue& value, std::size_t depth) {
   const bool object = value.kind == JsonValue::Kind::object;
   if (!object && value.kind != JsonValue::Kind::list) {
     out += value.kind == JsonValue::Kind::null
