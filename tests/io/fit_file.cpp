@@ -5,6 +5,8 @@
 #include "io/trials.hpp"
 #include "lindley/core/files.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/data/csv.hpp"
+#include "lindley/data/transform.hpp"
 #include "lindley/decision/hypothesis.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/io/cache.hpp"
@@ -80,6 +82,27 @@ TEST_CASE("saving and loading is the identity, odd labels included") {
   CHECK(same_draws(extend(loaded, 20), extend(fit, 20)));
   save_fit(loaded, folder / "second");
   CHECK((folder.read("first") == folder.read("second")));
+}
+
+TEST_CASE("a fit file holds no label or file name of the rows that were left out") {
+  const ScratchFolder folder;
+  std::vector<std::filesystem::path> files;
+  for (const char* id : {"anna", "withdrew", "carl", "unfinished"}) {
+    const std::string y = id == std::string("unfinished") ? "NA" : std::to_string(files.size());
+    const std::string code = id == std::string("withdrew") ? "00424242" : "007";
+    const std::string consent = id == std::string("withdrew") ? ",no," : ",yes,";
+    files.push_back(folder.write(id + std::string(".csv"), "y,consent,code,task\n" + y + consent + code +
+                                                               ",read\n" + y + consent + "7,name\n9" +
+                                                               consent + "7,practice\n"));
+  }
+  const Table kept = filter(read_csv(files), "consent == 'yes' & task != 'practice'");
+  const Model<Normal> model("y ~ I(task %in% c('read', 'practice')) + (1 | id) + (1 | code)", kept);
+  save_fit(sample(model, brief()), folder / "fit");
+  for (const char* trace : {"withdrew", "00424242", "unfinished"})
+    CHECK(folder.read("fit").find(trace) == std::string::npos);
+  const Design loaded = load_fit(folder / "fit").model().design();
+  CHECK(loaded.rows().x == model.design().rows().x);
+  CHECK_THAT(loaded.data().place(2), mentions("carl.csv, line 2"));
 }
 
 TEST_CASE("a family's options, contrasts and settings survive") {

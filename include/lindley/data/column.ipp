@@ -46,15 +46,16 @@ LINDLEY_INLINE Factor with_sorted_levels(Factor factor) {
   return with_level_order(std::move(factor), order);
 }
 
-inline Factor without_unused_levels(Factor factor) {
+LINDLEY_INLINE Factor without_unused_levels(Factor factor, const std::set<std::string>& spared) {
   std::vector<char> used(factor.levels.size());
   for (const int code : factor.codes) {
     if (code != Factor::missing) used[static_cast<std::size_t>(code)] = 1;
   }
   std::vector<std::size_t> kept;
   for (std::size_t level = 0; level < used.size(); ++level) {
-    if (used[level] != 0) kept.push_back(level);
+    if (used[level] != 0 || spared.contains(factor.levels[level])) kept.push_back(level);
   }
+  if (kept.size() == used.size()) return factor;
   return with_level_order(std::move(factor), kept);
 }
 

@@ -3,6 +3,7 @@
 #include "lindley/data/csv.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "lindley/core/error.hpp"
@@ -215,9 +216,10 @@ LINDLEY_INLINE Table read_csv(const std::vector<std::filesystem::path>& paths, c
   if (paths.empty()) throw Error("there are no files to read");
   detail::TableReader reader(options);
   Factor owners;
+  std::unordered_set<std::string> seen;
   for (const auto& path : paths) {
     std::string id = detail::id_of_file(path, ids.pattern);
-    if (std::find(owners.levels.begin(), owners.levels.end(), id) != owners.levels.end()) {
+    if (!seen.insert(id).second) {
       throw Error(path.string() + " repeats the id " + detail::in_quotes(id) +
                   "; a pattern such as \"*/trials.csv\" takes it from the folder");
     }

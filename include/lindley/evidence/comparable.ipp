@@ -54,8 +54,13 @@ inline std::string rows_used_text(const NamedModel& named) {
 inline bool have_same_rows(const Design& a, const Design& b) {
   if (a.rows().size != b.rows().size) return false;
   const RowOrigin &first = a.data().origin(), &second = b.data().origin();
-  // The lines of different sources say nothing about each other.
-  if (first.files != second.files) return true;
+  // The lines of different sources say nothing about each other. A saved fit names only files with rows.
+  const auto may_be_same = [](const std::string& x, const std::string& y) {
+    return x == y || x.empty() || y.empty();
+  };
+  if (!std::equal(first.files.begin(), first.files.end(), second.files.begin(), second.files.end(),
+                  may_be_same))
+    return true;
   if (first.files.empty() && a.dropped().total + b.dropped().total == 0) return true;
   const auto line = [](const RowOrigin& origin, Index row) {
     return origin.lines.empty() ? row + 1 : origin.lines[row];

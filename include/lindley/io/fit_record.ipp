@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <concepts>
+#include <set>
 #include <type_traits>
 #include <utility>
 
 #include "lindley/core/files.hpp"
+#include "lindley/expression/expression.hpp"
 
 namespace lindley::detail {
 
@@ -166,13 +168,41 @@ LINDLEY_INLINE bool probes_agree(const std::vector<double>& first, const std::ve
   });
 }
 
+inline void gather_quoted_labels(const Expression& expression, std::set<std::string>& labels) {
+  if (expression.kind == Expression::Kind::label) labels.insert(expression.text);
+  for (const Expression& argument : expression.arguments) gather_quoted_labels(argument, labels);
+}
+
+// A table remembers the labels and the files of rows that it has lost, which may be the ids of participants
+// who withdrew. Only those stay that the user declared, or that a formula quotes.
+inline Table data_without_lost_rows(const Design& design) {
+  std::set<std::string> quoted;
+  for (const std::string& formula : design.formulas())
+    gather_quoted_labels(parse_expression(formula), quoted);
+  std::vector<Column> columns = design.data().columns();
+  for (Column& column : columns) {
+    if (column.cells().declared || column.cells().labels.levels.empty()) continue;
+    ColumnCells cells = column.cells();
+    cells.labels = without_unused_levels(std::move(cells.labels), quoted);
+    column = {column.name(), std::move(cells)};
+  }
+  RowOrigin origin = design.data().origin();
+  if (!origin.file.empty()) {
+    origin.files.assign(origin.files.size(), "");
+    for (const int file : origin.file) {
+      if (origin.files[file].empty()) origin.files[file] = design.data().origin().files[file];
+    }
+  }
+  return {std::move(columns), std::move(origin)};
+}
+
 LINDLEY_INLINE FitRecipe recipe_of(const AnyModel& model, const SamplerOptions& settings) {
   const Design& design = model.design();
   return {.family = model.family().spec,
           .family_probe = family_probe(model),
           .formulas = design.formulas(),
           .design = design.options(),
-          .data = design.data(),
+          .data = data_without_lost_rows(design),
           .dropped = design.dropped(),
           .stated_priors = model.stated_priors(),
           .explicit_priors = explicit_priors(model.priors()),
