@@ -76,6 +76,7 @@
 #include "lindley/formula/design_parts.hpp"
 #include "lindley/formula/design_plan.hpp"
 #include "lindley/formula/drop_term.hpp"
+#include "lindley/formula/polynomials.hpp"
 #include "lindley/formula/prior.hpp"
 #include "lindley/formula/prior_conversion.hpp"
 #include "lindley/formula/prior_table.hpp"

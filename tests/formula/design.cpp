@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "formula/examples.hpp"
+#include "lindley/data/transform.hpp"
 #include "lindley/formula/drop_term.hpp"
 
 using Numbers = std::vector<double>;
@@ -43,6 +44,7 @@ TEST_CASE("Slips in a formula are named") {
   CHECK_THROWS_WITH(columns_of("x * (1 | s)"), mentions("term of its own"));
   CHECK_THROWS_WITH(columns_of("agee"), mentions("did you mean \"age\""));
   CHECK_THROWS_WITH(columns_of("log(x - 1)"), mentions("row 1") && mentions("infinite"));
+  CHECK_THROWS_WITH(columns_of("exp(40 * x):exp(50 * k)"), mentions("too large"));
   CHECK_THROWS_WITH(columns_of("(1 | s) + (x | s)"), mentions("sd_s__Intercept comes twice"));
   CHECK_THROWS_WITH(columns_of("x", {.contrasts = {{"f", "sum"}}}), mentions("no factor in the formulas"));
   CHECK_THROWS_WITH(design_of({"y ~ x", "sigam ~ 1"}), mentions("did you mean \"sigma\""));
@@ -135,12 +137,13 @@ TEST_CASE("Labels as responses are numbered in the order of their levels") {
   CHECK(listed(binary.rows().response.head(3)) == Numbers{0, 1, 0});
   CHECK_THROWS_WITH(ly::Design({"f ~ x"}, example_table(), family_outline(Response::binary)),
                     mentions("needs two labels"));
-  const ly::Design ordinal({"f ~ g"}, example_table(), family_outline(Response::category));
+  CHECK_THROWS_WITH(ly::Design({"f ~ g"}, example_table(), family_outline(Response::category)),
+                    mentions("order of the categories"));
+  const ly::Design ordinal({"f ~ g"}, with_levels(example_table(), "f", {"a", "b", "c"}),
+                           family_outline(Response::category));
   CHECK(listed(ordinal.rows().response.head(4)) == Numbers{1, 2, 3, 1});
   CHECK(coefficient_names(ordinal) == Names{"b_gv"});
   CHECK_THAT(findings(ordinal), mentions("a < b < c"));
-  CHECK_THAT(findings({{"k ~ I(x + 2000)"}, example_table(), family_outline(Response::category)}),
-             mentions("far from zero"));
   CHECK_THROWS_WITH(ly::Design({"I(g == 'V') ~ x"}, example_table(), family_outline(Response::binary)),
                     mentions("did you mean \"v\""));
 }
@@ -208,6 +211,45 @@ TEST_CASE("A covariate can be standardised over participants") {
   CHECK(design.rows_for(ly::Table({numbers("age", {55})})).x(0, 1) == 2.5);
   CHECK(design_of({"y ~ I(x - mean(x))"}).rows_for(ly::Table({numbers("x", {7})})).x(0, 1) == 0.5);
   CHECK_THROWS_WITH(columns_of("scale(x, by = s)"), mentions("one value for each s"));
+}
+
+TEST_CASE("poly() gives R's orthonormal polynomials, and the same ones for new rows") {
+  const ly::Table table({numbers("y", {3, 1, 4, 1, 5}), numbers("year", {2001, 2002, 2003, 2004, 2005})});
+  const ly::Design design = design_of({"y ~ poly(year, 2)"}, table);
+  CHECK(coefficient_names(design) == Names{"b_Intercept", "b_poly(year, 2)1", "b_poly(year, 2)2"});
+  const ly::Matrix later = design.rows_for(ly::Table({numbers("year", {2006})})).x;
+  for (int step = -2; step <= 3; ++step) {
+    const Numbers row = step == 3 ? row_of(later, 0) : row_of(design.rows().x, step + 2);
+    CHECK_THAT(row[1], WithinAbs(step / std::sqrt(10), 1e-13));
+    CHECK_THAT(row[2], WithinAbs((step * step - 2) / std::sqrt(14), 1e-13));
+  }
+  const ly::Matrix uneven = design_of({"y ~ poly(log(x), degree = 7)"}).rows().x;
+  for (ly::Index j = 1; j <= 7; ++j) {
+    for (ly::Index i = 0; i <= j; ++i) CHECK_THAT(uneven.col(i).dot(uneven.col(j)), WithinAbs(i == j, 1e-9));
+  }
+  CHECK(row_of(design_of({"y ~ poly(x - 5, 3, raw = TRUE)"}).rows().x, 3) == Numbers{1, -2, 4, -8});
+  CHECK(columns_of("g * poly(x, 2) + (poly(x, 2) | s)").back() == "gv:poly(x, 2)2");
+  CHECK_THROWS_WITH(columns_of("poly(k, 3)"), mentions("more than 3 distinct values"));
+  CHECK_THROWS_WITH(columns_of("poly(x, k)"), mentions("a whole degree"));
+  CHECK_THROWS_WITH(columns_of("poly(x, 1e9)"), mentions("from 1 to 10"));
+}
+
+TEST_CASE("Numbers with units, or free text, never become a factor unseen") {
+  Names times, remarks, delays;
+  for (int i = 0; i < 60; ++i) {
+    times.push_back(std::to_string(512 + i) + " ms");
+    remarks.push_back("about " + std::to_string(i));
+    delays.push_back(std::to_string(100 << (i % 4)) + "ms");
+  }
+  const ly::Table table({numbers("y", Numbers(60, 1)), labels("rt", times), labels("remark", remarks),
+                         labels("delay", delays)});
+  const auto names_the_cell = mentions("row 1, column \"rt\": \"512 ms\" is not a number");
+  for (const char* formula : {"rt ~ 1", "y ~ rt", "y ~ log(rt)", "y ~ (rt | delay)"})
+    CHECK_THROWS_WITH(design_of({formula}, table), names_the_cell);
+  CHECK_THROWS_WITH(ly::Design({"rt ~ 1"}, table, family_outline(Response::category)), names_the_cell);
+  CHECK_THAT(findings(design_of({"y ~ remark"}, table)), mentions("a factor of 60 levels"));
+  for (const char* formula : {"y ~ factor(rt)", "y ~ factor(remark)", "y ~ delay + (1 | rt)"})
+    CHECK(findings(design_of({formula}, table)).empty());
 }
 
 TEST_CASE("New rows are matched by label") {

@@ -187,7 +187,8 @@ TEST_CASE("Default priors stay weak with uncentred covariates") {
 }
 
 TEST_CASE("Cutpoints take a Dirichlet or one shared distribution") {
-  const ly::Design design({"f ~ g"}, example_table(), family_outline(ly::AnyFamily::Response::category));
+  const ly::Design design({"factor(f) ~ g"}, example_table(),
+                          family_outline(ly::AnyFamily::Response::category));
   const ParametersOnly ordinal({{.name = "mu", .role = Role::predictor},
                                 {.name = "Intercept[1]", .role = Role::cutpoint},
                                 {.name = "Intercept[2]", .role = Role::cutpoint}});

@@ -45,6 +45,7 @@ class ColumnMaker {
  private:
   LINDLEY_INLINE std::size_t position_of_variable(const Expression& expression);
   LINDLEY_INLINE std::vector<TermColumn> columns_of_variable(std::size_t position, bool indicators) const;
+  LINDLEY_INLINE std::vector<TermColumn> columns_of_polynomial(const Expression& call);
 
   const Table& table_;
   const std::map<std::string, ContrastCoding>& contrasts_;

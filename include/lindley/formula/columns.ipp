@@ -7,6 +7,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/formula/polynomials.hpp"
 
 namespace lindley::detail {
 
@@ -50,12 +51,18 @@ LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of(const Terms& term
     const std::string name = term_name(terms, term);
     std::vector<TermColumn> products{{.term = name, .baseline = !has_baseline}};
     for (const std::size_t variable : term) {
-      const std::size_t position = position_of_variable(terms.variables[variable]);
-      const bool indicators = variables[position].is_factor() &&
-                              (std::exchange(first_factor_replaces_intercept, false) ||
-                               !has_earlier_margin(std::span(terms.terms).first(t), term, variable));
-      check_column_count(variables[position].levels.size(), name);
-      const std::vector<TermColumn> own = columns_of_variable(position, indicators);
+      const Expression& expression = terms.variables[variable];
+      std::vector<TermColumn> own;
+      if (expression.is_call("poly")) {
+        own = columns_of_polynomial(expression);
+      } else {
+        const std::size_t position = position_of_variable(expression);
+        const bool indicators = variables[position].is_factor() &&
+                                (std::exchange(first_factor_replaces_intercept, false) ||
+                                 !has_earlier_margin(std::span(terms.terms).first(t), term, variable));
+        check_column_count(variables[position].levels.size(), name);
+        own = columns_of_variable(position, indicators);
+      }
       check_column_count(columns.size() + products.size() * own.size(), name);
       products = column_products(products, own);
     }
@@ -91,6 +98,15 @@ LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of_variable(std::siz
     const Vector by_level = matrix.values.col(std::ssize(columns));
     columns.push_back(
         {.name = variable.name + suffix, .baseline = indicators, .recipe = {{position, by_level}}});
+  }
+  return columns;
+}
+
+LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of_polynomial(const Expression& call) {
+  std::vector<TermColumn> columns;
+  for (const Expression& degree : polynomial_basis(call, table_)) {
+    columns.push_back({.name = variable_name(call) + std::to_string(columns.size() + 1),
+                       .recipe = {{.variable = position_of_variable(degree)}}});
   }
   return columns;
 }

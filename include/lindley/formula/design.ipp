@@ -40,7 +40,7 @@ inline void add_response_columns(const Expression& response, const Table& table,
 inline void plan_data_variables(UsedColumns used, const Table& table, DesignPlan& plan) {
   for (DataVariable& variable : used.variables) {
     if (variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::grouping) {
-      variable.levels = with_used_levels(table[variable.name].factor()).levels;
+      variable.levels = without_unused_levels(table[variable.name].factor()).levels;
     }
   }
   plan.data_variables = std::move(used.variables);

@@ -3,6 +3,7 @@
 #include "lindley/formula/design_plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -162,6 +163,10 @@ inline std::pair<Collinearity, std::vector<Index>> measure_predictor(const Matri
   }
   Collinearity found = collinearity(data, values.rows());
   for (const Index j : positions) {
+    if (!std::isfinite(found.means[next] + found.sizes[next])) {
+      throw Error("the term " + columns[static_cast<std::size_t>(j)].term +
+                  " is too large to square; rescale it");
+    }
     columns[static_cast<std::size_t>(j)].mean = found.means[next];
     columns[static_cast<std::size_t>(j)].spread = found.spreads[next++];
   }

@@ -26,6 +26,16 @@ inline Problem unused_levels_note(const Variable& variable) {
           .advice = "Levels without rows get no coefficient, and cannot be predicted."};
 }
 
+inline Problem many_levels_warning(const Variable& variable) {
+  return {.severity = Problem::Severity::warning,
+          .kind = "many_levels",
+          .finding = variable.name + " holds text, so it is a factor of " +
+                     counted(std::ssize(variable.levels), "level") + " (" + first_few(variable.levels) + ").",
+          .advice =
+              "If it should hold numbers, correct it; if it holds ids, give it a group term; if this "
+              "is meant, put it in factor()."};
+}
+
 inline Problem aliasing_warning(const DesignPlan& plan) {
   std::vector<std::string> findings;
   for (const Alias& alias : plan.aliases) {
@@ -92,8 +102,7 @@ inline void add_ordinal_problems(const DesignPlan& plan, std::vector<Problem>& p
   const std::vector<std::string>& labels = plan.response.labels;
   if (labels.size() > 2 && !parse_number(labels.front())) {
     problems.push_back(
-        {.severity = std::is_sorted(labels.begin(), labels.end()) ? Problem::Severity::warning
-                                                                  : Problem::Severity::note,
+        {.severity = Problem::Severity::note,
          .kind = "category_order",
          .finding = "The categories are taken in the order " + joined(labels, " < ") + ".",
          .advice = "If that is not their order, set the levels of " + plan.response.name + "."});
@@ -104,6 +113,11 @@ LINDLEY_INLINE std::vector<Problem> design_problems(const DesignPlan& plan, cons
   std::vector<Problem> problems;
   for (const Variable& variable : plan.variables) {
     if (!variable.unused_levels.empty()) problems.push_back(unused_levels_note(variable));
+    constexpr std::size_t most_usual_levels = 50;
+    if (variable.levels.size() > most_usual_levels && variable.expression.kind == Expression::Kind::name &&
+        !parse_number(variable.levels.back())) {
+      problems.push_back(many_levels_warning(variable));
+    }
   }
   if (!plan.aliases.empty()) problems.push_back(aliasing_warning(plan));
   for (std::size_t g = 0; g < plan.groupings.size(); ++g) {

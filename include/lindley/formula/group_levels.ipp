@@ -51,7 +51,7 @@ LINDLEY_INLINE GroupLevels group_levels(std::span<const Expression> factors, con
   const auto labels = [&](const Expression& factor) {
     return complete_factor(variable_column(factor, table), table);
   };
-  Factor combined = with_used_levels(labels(factors.front()));
+  Factor combined = without_unused_levels(labels(factors.front()));
   for (const Expression& factor : factors.subspan(1))
     combined = crossed_levels(std::move(combined), labels(factor));
   return {std::move(combined.levels), std::move(combined.codes)};

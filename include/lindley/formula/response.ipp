@@ -14,7 +14,7 @@
 namespace lindley::detail {
 
 inline std::vector<std::string> two_response_labels(Factor factor, const std::string& name) {
-  if (factor.levels.size() != 2) factor = with_used_levels(std::move(factor));
+  if (factor.levels.size() != 2) factor = without_unused_levels(std::move(factor));
   if (factor.levels.size() == 2) return std::move(factor.levels);
   const std::size_t shown = std::min<std::size_t>(factor.levels.size(), 6);
   throw Error("the response " + in_quotes(name) + " needs two labels, but has " +
@@ -22,6 +22,17 @@ inline std::vector<std::string> two_response_labels(Factor factor, const std::st
               joined(std::span(factor.levels).first(shown), ", ") +
               (shown < factor.levels.size() ? ", ..." : "") + "); say which is the success, as in I(" + name +
               " == " + in_quotes(factor.levels.front()) + ")");
+}
+
+// The alphabet would put "high" below "low".
+inline void require_category_order(const Column& column, const std::vector<std::string>& labels) {
+  const auto is_number = [](const std::string& label) { return parse_number(label).has_value(); };
+  if (column.cells().declared || column.is_logical() || std::all_of(labels.begin(), labels.end(), is_number))
+    return;
+  const std::size_t shown = std::min<std::size_t>(labels.size(), 12);
+  throw Error("the order of the categories of " + in_quotes(column.name()) + " is not known (" +
+              joined(std::span(labels).first(shown), ", ") + (shown < labels.size() ? ", ..." : "") +
+              R"(); give it by with_levels, or by "levels" under "factors" in an analysis file)");
 }
 
 LINDLEY_INLINE Expression response_source(const Expression& response, const std::string& name,
@@ -44,6 +55,8 @@ LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const T
     return coding;
   }
   Factor factor = complete_factor(column, table);
+  refuse_measurements_as_levels(column, factor, table);
+  if (ordinal) require_category_order(column, factor.levels);
   coding.labels = ordinal ? std::move(factor.levels) : two_response_labels(std::move(factor), coding.name);
   coding.first_value = ordinal ? 1 : 0;
   return coding;

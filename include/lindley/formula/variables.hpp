@@ -26,6 +26,9 @@ struct VariableValues {
   std::vector<int> codes{};  // positions in the variable's levels
 };
 
+// `(left) / 2`, `(left) - 0.5` and the like.
+LINDLEY_INLINE Expression with_number(std::string operation, Expression left, double right);
+
 // With each summary of the rows, such as the mean and SD in `scale(x)`, replaced by its value in this table.
 LINDLEY_INLINE Expression frozen(const Expression& expression, const Table& table);
 
@@ -42,7 +45,9 @@ LINDLEY_INLINE Column variable_column(const Expression& expression, const Table&
 LINDLEY_INLINE std::span<const double> finite_numbers(const Column& column, const Table& table);
 LINDLEY_INLINE Factor complete_factor(const Column& column, const Table& table);
 
-LINDLEY_INLINE Factor with_used_levels(Factor factor);
+// Throws where text such as `512 ms` would become a factor that nobody asked for.
+LINDLEY_INLINE void refuse_measurements_as_levels(const Column& column, const Factor& factor,
+                                                  const Table& table);
 
 // The position among `levels` of each row's label, or Factor::missing where it has none.
 LINDLEY_INLINE std::vector<int> codes_among(std::span<const std::string> levels, const Column& column,

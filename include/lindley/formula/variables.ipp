@@ -15,7 +15,7 @@
 
 namespace lindley::detail {
 
-inline Expression with_number(std::string operation, Expression left, double right) {
+LINDLEY_INLINE Expression with_number(std::string operation, Expression left, double right) {
   left.bracketed = true;
   return {.kind = Expression::Kind::call,
           .text = std::move(operation),
@@ -26,7 +26,7 @@ inline Expression with_number(std::string operation, Expression left, double rig
 // The one value that each level of `by` has.
 inline std::vector<double> value_of_each_level(const Expression& call, std::span<const double> values,
                                                const Expression& by, const Table& table) {
-  const Factor groups = with_used_levels(complete_factor(variable_column(by, table), table));
+  const Factor groups = without_unused_levels(complete_factor(variable_column(by, table), table));
   std::vector<double> result(groups.levels.size(), not_a_number);
   for (std::size_t row = 0; row < values.size(); ++row) {
     const auto level = static_cast<std::size_t>(groups.codes[row]);
@@ -123,22 +123,25 @@ LINDLEY_INLINE Factor complete_factor(const Column& column, const Table& table) 
               " is missing or undefined; correct or leave out this row");
 }
 
-LINDLEY_INLINE Factor with_used_levels(Factor factor) {
-  std::vector<int> new_code(factor.levels.size(), Factor::missing);
-  for (const int code : factor.codes) {
-    if (code != Factor::missing) new_code[static_cast<std::size_t>(code)] = 0;
-  }
-  if (std::find(new_code.begin(), new_code.end(), Factor::missing) == new_code.end()) return factor;
-  std::vector<std::string> used;
-  for (std::size_t level = 0; level < new_code.size(); ++level) {
-    if (new_code[level] == Factor::missing) continue;
-    new_code[level] = static_cast<int>(used.size());
-    used.push_back(std::move(factor.levels[level]));
-  }
-  for (int& code : factor.codes) {
-    if (code != Factor::missing) code = new_code[static_cast<std::size_t>(code)];
-  }
-  return {std::move(used), std::move(factor.codes)};
+// A number with something around it, which no letter leads: 512 ms, 45%, <200, $12.50, 0:01.25.
+inline bool is_decorated_number(const std::string& label) {
+  const std::size_t digit = label.find_first_of("0123456789");
+  const auto is_letter = [](char c) { return c >= 'a' && c <= 'z'; };
+  const std::string before = lower_case(label.substr(0, digit));
+  return digit <= 4 && std::none_of(before.begin(), before.end(), is_letter) && !parse_number(label);
+}
+
+LINDLEY_INLINE void refuse_measurements_as_levels(const Column& column, const Factor& factor,
+                                                  const Table& table) {
+  constexpr std::size_t most_conditions = 12;  // such as 100ms, 200ms, 400ms
+  const std::vector<std::string>& levels = factor.levels;
+  if (column.cells().declared || levels.size() <= most_conditions) return;
+  if (2 * std::count_if(levels.begin(), levels.end(), is_decorated_number) <= std::ssize(levels)) return;
+  Index row = 0;
+  while (!is_decorated_number(column.text(row))) ++row;
+  throw Error(table.place(row) + ", column " + in_quotes(column.name()) + ": " + in_quotes(column.text(row)) +
+              " is not a number, so the column would be a factor of " + counted(std::ssize(levels), "level") +
+              "; leave only the numbers in it, or put it in factor() if these are labels");
 }
 
 // The level with this label, or else the only one that is the same number: a grid's 0.5 is a file's 0.50.
@@ -153,7 +156,7 @@ inline int level_labelled(const std::string& label, std::span<const std::string>
 
 LINDLEY_INLINE std::vector<int> codes_among(std::span<const std::string> levels, const Column& column,
                                             const Table& table) {
-  Factor factor = with_used_levels(column.factor());
+  Factor factor = without_unused_levels(column.factor());
   std::vector<int> positions;
   for (const std::string& label : factor.levels) {
     positions.push_back(level_labelled(label, levels));
@@ -179,8 +182,9 @@ LINDLEY_INLINE Variable learn_variable(const Expression& expression, const Table
     return variable;
   }
   Factor factor = complete_factor(column, table);
+  refuse_measurements_as_levels(column, factor, table);
   const std::vector<std::string> declared = factor.levels;
-  factor = with_used_levels(std::move(factor));
+  factor = without_unused_levels(std::move(factor));
   if (factor.levels.size() < 2) {
     throw Error("the factor " + in_quotes(variable.name) + " has only the level " +
                 in_quotes(factor.levels.front()) + " in the rows used; take it out of the formula");

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "lindley/formula/polynomials.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "lindley/core/error.hpp"
+#include "lindley/core/matrix.hpp"
+#include "lindley/data/transform.hpp"
+#include "lindley/expression/evaluate.hpp"
+#include "lindley/formula/variables.hpp"
+
+namespace lindley::detail {
+
+struct PolynomialOptions {
+  int degree = 1;
+  bool raw = false;
+};
+
+inline PolynomialOptions polynomial_options(const Expression& call) {
+  const auto refuse = [&] {
+    throw Error(to_text(call) + " needs a variable and a whole degree from 1 to " +
+                std::to_string(max_polynomial_degree) + ", as in poly(x, 2) or poly(x, 2, raw = TRUE)");
+  };
+  if (call.arguments.empty() || !call.arguments.front().keyword.empty()) refuse();
+  PolynomialOptions options;
+  bool has_degree = false;
+  for (const Expression& argument : std::span(call.arguments).subspan(1)) {
+    if (!names_in(argument).empty()) refuse();
+    const double value = evaluate_constant(argument);
+    if (argument.keyword == "raw" && (value == 0 || value == 1)) {
+      options.raw = value == 1;
+      continue;
+    }
+    const bool is_degree = argument.keyword.empty() || argument.keyword == "degree";
+    const bool in_range = value >= 1 && value <= max_polynomial_degree && value == std::floor(value);
+    if (!is_degree || !in_range || std::exchange(has_degree, true)) refuse();
+    options.degree = static_cast<int>(value);
+  }
+  return options;
+}
+
+// Column k has the coefficients, from the constant up, of the polynomial of degree k that is orthonormal to
+// the earlier ones over `z`. Each is made from the one before, since powers would lose their digits.
+inline Matrix orthonormal_polynomials(const Vector& z, int degree) {
+  Matrix values(z.size(), degree + 1);
+  Matrix coefficients = Matrix::Zero(degree + 1, degree + 1);
+  coefficients(0, 0) = 1 / std::sqrt(static_cast<double>(z.size()));
+  values.col(0).setConstant(coefficients(0, 0));
+  for (int k = 1; k <= degree; ++k) {
+    values.col(k) = z.cwiseProduct(values.col(k - 1));
+    coefficients.col(k).tail(degree) = coefficients.col(k - 1).head(degree);
+    for (int lower = k - 1; lower >= 0; --lower) {
+      const double overlap = values.col(lower).dot(values.col(k));
+      values.col(k) -= overlap * values.col(lower);
+      coefficients.col(k) -= overlap * coefficients.col(lower);
+    }
+    const double norm = values.col(k).norm();
+    values.col(k) /= norm;
+    coefficients.col(k) /= norm;
+  }
+  return coefficients;
+}
+
+inline bool has_more_values_than(std::span<const double> values, int count) {
+  std::vector<double> seen;
+  for (const double value : values) {
+    if (std::find(seen.begin(), seen.end(), value) == seen.end()) seen.push_back(value);
+    if (std::ssize(seen) > count) return true;
+  }
+  return false;
+}
+
+LINDLEY_INLINE std::vector<Expression> polynomial_basis(const Expression& call, const Table& table) {
+  const auto [degree, raw] = polynomial_options(call);
+  const Expression x = frozen(call.arguments.front(), table);
+  std::vector<Expression> basis;
+  if (raw) {
+    for (int k = 1; k <= degree; ++k) basis.push_back(with_number("^", x, k));
+    return basis;
+  }
+  const Column column = evaluate(table, x);
+  const std::span<const double> numbers = finite_numbers(column, table);
+  if (!has_more_values_than(numbers, degree)) {
+    throw Error(to_text(call) + " needs more than " + std::to_string(degree) + " distinct values");
+  }
+  Vector z = Eigen::Map<const Vector>(numbers.data(), std::ssize(numbers));
+  const double centre = z.mean(), range = z.maxCoeff() - z.minCoeff();
+  z = (z.array() - centre) / range;
+  const Matrix coefficients = orthonormal_polynomials(z, degree);
+  const Expression scaled = with_number("/", with_number("-", x, centre), range);
+  for (int k = 1; k <= degree; ++k) {
+    Expression sum{.number = coefficients(k, k)};
+    for (int power = k - 1; power >= 0; --power) {
+      sum = with_number("+",
+                        {.kind = Expression::Kind::call, .text = "*", .arguments = {std::move(sum), scaled}},
+                        coefficients(power, k));
+    }
+    basis.push_back(std::move(sum));
+  }
+  return basis;
+}
+
+}  // namespace lindley::detail
