@@ -1,5 +1,10 @@
 #include "lindley/core/files.hpp"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -19,6 +24,26 @@ TEST_CASE("a failed write leaves the earlier file and no other") {
   CHECK(folder.names() == std::set<std::string>{"result"});
   CHECK_THROWS_AS(check_writable(folder / "missing/result"), WriteError);
   CHECK_THROWS_WITH(check_writable(folder / "."), mentions("directory"));
+}
+
+TEST_CASE("a signal in the middle of a write leaves the earlier file and no other") {
+  const ScratchFolder folder;
+  const auto path = folder.write("result", "earlier");
+  const int signal = GENERATE(SIGINT, SIGKILL);
+  const pid_t writer = fork();
+  if (writer == 0) {
+    std::signal(SIGINT, SIG_DFL);
+    write_file(path, [signal](std::ostream& stream) {
+      stream << "half" << std::flush;
+      std::raise(signal);
+    });
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(writer, &status, 0);
+  CHECK((WIFSIGNALED(status) && WTERMSIG(status) == signal));
+  CHECK(folder.read("result") == "earlier");
+  CHECK(folder.names() == std::set<std::string>{"result"});
 }
 
 TEST_CASE("a write follows a link and keeps a file's permissions") {

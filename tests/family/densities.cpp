@@ -113,6 +113,9 @@ TEST_CASE("an ordered beta's ends are its bounds, never the data's extremes") {
   const FamilyAt unit{erase_family(OrderedBeta{0, 1}), at.predictors};
   const FamilyAt narrow{at.family, at.predictors, at.family.bind(rows_of({0, 1}))};
   CHECK_THAT(narrow.log_density({1}), WithinAbs(unit.log_density({0.01}), 1e-12));
+  const FamilyAt inner{at.family, at.predictors, at.family.bind(rows_of({20, 50, 90}))};
+  for (const double y : {20, 50, 90})
+    CHECK_THAT(inner.log_density({y}), WithinAbs(unit.log_density({y / 100}), 1e-12));
   CHECK_THAT(at.likelihood->objection({101}).value_or(""), mentions("bounds 0 and 100"));
   CHECK_THROWS_WITH(erase_family<OrderedBeta>(), mentions("needs bounds"));
 

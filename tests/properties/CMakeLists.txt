@@ -1,0 +1,5 @@
+# What must hold for any model, tried on random designs in every family.
+
+add_executable(test_properties properties.cpp)
+target_link_libraries(test_properties PRIVATE lindley_test_main lindley_io)
+add_test(NAME properties COMMAND test_properties)
