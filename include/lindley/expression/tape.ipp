@@ -57,6 +57,7 @@ LINDLEY_INLINE Tape::Tape(const Expression& expression, std::span<const std::str
   }
 
   std::vector<bool> reached(steps_.size());
+  // NOLINTNEXTLINE(modernize-loop-convert): its reverse view needs <ranges>, which is slow to compile
   for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) {
     for (int i = 0; i < 3 && step->operands[i] >= 0; ++i) {
       step->first_to_reach[i] = !reached[step->operands[i]];

@@ -111,6 +111,7 @@ LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const LatentLayout& layou
 
   Cells cells;
   std::vector<int> run_rows;
+  run_rows.reserve(runs.size());
   for (const MergedRows::Run& run : runs) run_rows.push_back(run.row);
   cells.design = RunDesign(model, layout, std::move(run_rows));
   Index total = 0;

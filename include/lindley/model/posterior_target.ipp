@@ -89,7 +89,7 @@ LINDLEY_INLINE Vector PosteriorTarget::start(Rng& rng, int attempt) {
   Vector position = Vector::Zero(dimension());
   const double spread = 0.2 * (1 + attempt % 15);
   for (double& coordinate : position.head(dense_dimension())) coordinate = spread * rng.normal();
-  const Vector given = with_starting_values(position);
+  Vector given = with_starting_values(position);
   std::vector<Index> fixed;
   for (Index i = 0; i < dense_dimension(); ++i) {
     if (std::abs(given[i] - position[i]) > 1e-6) fixed.push_back(i);

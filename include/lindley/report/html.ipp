@@ -161,7 +161,7 @@ LINDLEY_INLINE std::string to_html(const Report& report) {
   detail::HtmlWriter writer(report);
   for (std::size_t i = 0; i < report.chapters.size(); ++i) {
     std::string attributes = "id=\"chapter-" + std::to_string(i) + "\"";
-    if (i == 0) attributes += " class=\"verdict " + tone + "\"";
+    if (i == 0) attributes.append(" class=\"verdict ").append(tone).append("\"");
     html += writer.chapter(report.chapters[i], attributes);
     if (i == 0) html += detail::html_navigation(report);
   }
