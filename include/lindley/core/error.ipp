@@ -29,6 +29,11 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   return previous.back();
 }
 
+// U+0300 to U+033F. macOS writes ö as o and such a mark, which looks the same as the one letter.
+inline bool has_combining_accent(std::string_view text) {
+  return text.find('\xCC') != std::string_view::npos;
+}
+
 LINDLEY_INLINE std::string suggestion(std::string_view name, std::span<const std::string> choices) {
   if (choices.empty()) return "";
   constexpr std::size_t compared = 100;
@@ -42,7 +47,11 @@ LINDLEY_INLINE std::string suggestion(std::string_view name, std::span<const std
       closest = &choice;
     }
   }
-  if (closest != nullptr) return "; did you mean " + in_quotes(*closest) + "?";
+  if (closest != nullptr) {
+    const bool may_look_alike = has_combining_accent(name) != has_combining_accent(*closest);
+    return "; did you mean " + in_quotes(*closest) + "?" +
+           (may_look_alike ? " Their accents are encoded differently; copy it from here" : "");
+  }
   constexpr std::size_t listed = 12;
   return "; the choices are " + joined(choices.first(std::min(listed, choices.size())), ", ") +
          (choices.size() > listed ? ", ..." : "");

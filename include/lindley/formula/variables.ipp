@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
+#include <unordered_map>
 #include <utility>
 
 #include "lindley/core/error.hpp"
@@ -144,10 +146,8 @@ LINDLEY_INLINE void refuse_measurements_as_levels(const Column& column, const Fa
               "; leave only the numbers in it, or put it in factor() if these are labels");
 }
 
-// The level with this label, or else the only one that is the same number: a grid's 0.5 is a file's 0.50.
-inline int level_labelled(const std::string& label, std::span<const std::string> levels) {
-  const auto exact = std::find(levels.begin(), levels.end(), label);
-  if (exact != levels.end()) return static_cast<int>(exact - levels.begin());
+// The only level that is the same number as the label: a grid's 0.5 is a file's 0.50.
+inline int level_of_same_number(const std::string& label, std::span<const std::string> levels) {
   const std::optional<double> number = parse_number(label);
   const auto equal = [&](const std::string& level) { return number && parse_number(level) == number; };
   if (std::count_if(levels.begin(), levels.end(), equal) != 1) return Factor::missing;
@@ -157,9 +157,12 @@ inline int level_labelled(const std::string& label, std::span<const std::string>
 LINDLEY_INLINE std::vector<int> codes_among(std::span<const std::string> levels, const Column& column,
                                             const Table& table) {
   Factor factor = without_unused_levels(column.factor());
+  std::unordered_map<std::string_view, int> known;
+  for (const std::string& level : levels) known.emplace(level, static_cast<int>(known.size()));
   std::vector<int> positions;
   for (const std::string& label : factor.levels) {
-    positions.push_back(level_labelled(label, levels));
+    const auto exact = known.find(label);
+    positions.push_back(exact != known.end() ? exact->second : level_of_same_number(label, levels));
     if (positions.back() != Factor::missing) continue;
     const auto row = std::find(factor.codes.begin(), factor.codes.end(), std::ssize(positions) - 1);
     throw Error(table.place(row - factor.codes.begin()) + ": " + in_quotes(column.name()) + " had no level " +
