@@ -59,6 +59,8 @@ class PendingFile {
   }
 
   void commit() {
+    // Otherwise a power cut could keep the new name and lose its contents. Some file systems cannot sync.
+    if (::fsync(descriptor_) != 0 && errno != EINVAL) refuse_write(shown_, errno);
     if (name_.empty()) {
       take_name([unnamed = path()](const char* name) {
         return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
