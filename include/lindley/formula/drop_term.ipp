@@ -151,6 +151,38 @@ inline std::vector<std::string> column_parameter_names(const Design& design) {
   return names;
 }
 
+// Under `0 + f`, the indicators of f are the intercept too, and would take it with them.
+inline void require_intercept_kept(std::span<const DesignColumn> before, std::span<const DesignColumn> after,
+                                   const std::string& grouping) {
+  for (const DesignColumn& column : before) {
+    if (!column.baseline || column.term == "1") continue;
+    const auto still_carries = [&](const DesignColumn& kept) {
+      return kept.baseline && kept.predictor == column.predictor &&
+             std::any_of(before.begin(), before.end(), [&](const DesignColumn& old) {
+               return old.predictor == kept.predictor && old.term == kept.term && old.baseline;
+             });
+    };
+    if (std::any_of(after.begin(), after.end(), still_carries)) continue;
+    const std::string recoded = "1 + " + column.term;
+    throw Error("the columns of " + column.term + " stand in for the intercept" +
+                (grouping.empty() ? "" : " of " + grouping) +
+                ", which would be dropped with them; write the term with an intercept, as in " +
+                (grouping.empty() ? recoded : "(" + recoded + " | " + grouping + ")") +
+                ", or test that its levels are equal with a Savage-Dickey contrast");
+  }
+}
+
+inline void require_intercepts_kept(const Design& design, const Design& nested) {
+  require_intercept_kept(design.coefficients(), nested.coefficients(), "");
+  for (const Grouping& grouping : design.groupings()) {
+    std::span<const DesignColumn> kept;
+    for (const Grouping& other : nested.groupings()) {
+      if (other.name == grouping.name) kept = other.effects;
+    }
+    require_intercept_kept(grouping.effects, kept, grouping.name);
+  }
+}
+
 inline bool has_variable_named(const ModelFormula& formula, const std::string& key) {
   const auto has = [&](const Terms& terms) {
     return std::any_of(terms.terms.begin(), terms.terms.end(), [&](const Term& term) {
@@ -213,6 +245,7 @@ LINDLEY_INLINE Design drop_term(const Design& design, const AnyFamily& family, s
                             ? Design(std::move(formulas), design.data(), family, std::move(kept))
                             : Design::planned(std::move(formulas), design.data(), family, std::move(kept));
 
+  detail::require_intercepts_kept(design, nested);
   const std::vector<std::string> before = detail::column_parameter_names(design);
   for (const std::string& name : detail::column_parameter_names(nested)) {
     if (std::binary_search(before.begin(), before.end(), name)) continue;
