@@ -22,8 +22,8 @@ LINDLEY_INLINE void require_proper_priors(const AnyModel& model, std::string_vie
   require_proper(prior_table_of(model), purpose);
 }
 
-LINDLEY_INLINE void require_stated_prior(const std::string& parameter, const Prior& prior) {
-  if (!prior.is_default) return;
+// How to state this prior, in code and in an analysis file.
+inline std::pair<std::string, std::string> lines_stating(const Prior& prior) {
   const PriorTarget& target = prior.target;
   const std::string distribution = in_quotes(to_text(prior.distribution, 3));
   std::string code = ".class_name = " + in_quotes(target.class_name),
@@ -34,10 +34,25 @@ LINDLEY_INLINE void require_stated_prior(const std::string& parameter, const Pri
     code += std::string(", .") + field + " = " + in_quotes(*value);
     json += ", " + in_quotes(field) + ": " + in_quotes(*value);
   }
+  return {"\n  set_prior(" + distribution + ", {" + code + "})",
+          "\n  {\"prior\": " + distribution + ", " + json + "}"};
+}
+
+inline std::string advice_to_state(std::span<const Prior> priors) {
+  std::string code, json;
+  for (const Prior& prior : priors) {
+    const auto lines = lines_stating(prior);
+    code += lines.first;
+    json += lines.second;
+  }
+  return "with your own numbers in" + code + "\nor, in an analysis file," + json;
+}
+
+LINDLEY_INLINE void require_stated_prior(const std::string& parameter, const Prior& prior) {
+  if (!prior.is_default) return;
   throw Error(parameter +
               " is under test but has only a default prior, which would decide the Bayes factor. " +
-              "State what you expect, with your own numbers in\n  set_prior(" + distribution + ", {" + code +
-              "})\nor, in an analysis file,\n  {\"prior\": " + distribution + ", " + json + "}");
+              "State what you expect, " + advice_to_state({&prior, 1}));
 }
 
 inline std::string rows_used_text(const NamedModel& named) {
@@ -127,17 +142,58 @@ LINDLEY_INLINE void require_same_observations(std::span<const NamedModel> models
   }
 }
 
-// A default may shift a little between nested models, as it follows the other columns. That is no test of it.
+inline const PriorTable::Row* prior_row_named(const PriorTable& table, const std::string& parameter) {
+  const auto found = std::find_if(table.rows.begin(), table.rows.end(),
+                                  [&](const PriorTable::Row& row) { return row.parameter == parameter; });
+  return found == table.rows.end() ? nullptr : &*found;
+}
+
+// Two defaults with the same meaning are left to `require_alike_defaults`.
 inline bool is_under_test(const PriorTable::Row& row, const AnyModel& model, const PriorTable& table,
                           const AnyModel& other) {
-  const auto twin = std::find_if(table.rows.begin(), table.rows.end(), [&](const PriorTable::Row& each) {
-    return each.parameter == row.parameter;
-  });
-  if (twin == table.rows.end()) return true;
+  const PriorTable::Row* twin = prior_row_named(table, row.parameter);
+  if (twin == nullptr) return true;
   const FamilySpec &ours = model.family().spec, &theirs = other.family().spec;
   const bool same_meaning =
       ours.name == theirs.name && ours.link == theirs.link && ours.curve == theirs.curve;
   return twin->text != row.text && !(same_meaning && twin->prior.is_default);
+}
+
+// Roughly how far exchanging two wide priors can move a log Bayes factor.
+inline double prior_discrepancy(const Distribution& a, const Distribution& b) {
+  if (a == b || !a.is_scalar() || !b.is_scalar()) return 0;
+  const double ours = a.quantile(0.75) - a.quantile(0.25), theirs = b.quantile(0.75) - b.quantile(0.25);
+  const double shift = (a.quantile(0.5) - b.quantile(0.5)) / std::min(ours, theirs);
+  return std::abs(std::log(ours / theirs)) + shift * shift;
+}
+
+// A default is scaled by what the other columns leave of its own, so it changes with the other terms.
+inline void require_alike_defaults(const std::string& name, const PriorTable& table,
+                                   const std::string& other_name, const PriorTable& other) {
+  constexpr double negligible = 0.1;
+  std::vector<std::pair<double, const PriorTable::Row*>> gaps;
+  double total = 0;
+  for (const PriorTable::Row& row : table.rows) {
+    const PriorTable::Row* twin = prior_row_named(other, row.parameter);
+    if (twin == nullptr || !row.prior.is_default || !twin->prior.is_default) continue;
+    total +=
+        gaps.emplace_back(prior_discrepancy(row.prior.distribution, twin->prior.distribution), &row).first;
+  }
+  if (total <= negligible) return;
+  std::stable_sort(gaps.begin(), gaps.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<Prior> culprits;
+  for (const auto& [gap, row] : gaps) {
+    if (total > negligible) culprits.push_back(row->prior);
+    total -= gap;
+  }
+  const PriorTable::Row& worst = *gaps.front().second;
+  throw Error("the default prior of " + worst.parameter + " is " + to_text(worst.prior.distribution, 3) +
+              " in " + in_quotes(name) + " but " +
+              to_text(prior_row_named(other, worst.parameter)->prior.distribution, 3) + " in " +
+              in_quotes(other_name) +
+              ", and such differences would sway the Bayes factor. Derive the smaller model with drop_term "
+              "(\"drop\" in a question), which keeps the priors, or give both models the same ones, " +
+              advice_to_state(culprits));
 }
 
 LINDLEY_INLINE void require_comparable_evidence(std::span<const NamedModel> models) {
@@ -154,6 +210,10 @@ LINDLEY_INLINE void require_comparable_evidence(std::span<const NamedModel> mode
         require_stated_prior("in " + in_quotes(models[i].name) + ", " + row.parameter, row.prior);
       }
     }
+  }
+  for (std::size_t i = 0; i < models.size(); ++i) {
+    for (std::size_t j = i + 1; j < models.size(); ++j)
+      require_alike_defaults(models[i].name, tables[i], models[j].name, tables[j]);
   }
 }
 
