@@ -15,6 +15,7 @@
 #include "lindley/draws/diagnostics.hpp"
 #include "lindley/evidence/bayes_factor.hpp"
 #include "lindley/model/simulate.hpp"
+#include "lindley/predict/own_values.hpp"
 #include "lindley/predict/targets.hpp"
 
 namespace lindley {
@@ -25,7 +26,7 @@ struct OrderClaim {
   Expression tree{};
   std::vector<std::string> names{};
   std::vector<Index> variables{};
-  std::vector<Index> first_effects{};  // for each name, that of the first level; or -1
+  std::vector<OwnValue> own{};  // for each name; without effects where it is the same at every level
   Index levels = 1;
 
   // 1 in each draw that meets the claim at every level.
@@ -34,8 +35,8 @@ struct OrderClaim {
     for (Index level = 0; level < levels; ++level) {
       Matrix values(draws.size(), std::ssize(names));
       for (Index i = 0; i < values.cols(); ++i) {
-        values.col(i) = draws.values().col(variables[i]);
-        if (first_effects[i] >= 0) values.col(i) += draws.values().col(first_effects[i] + level);
+        values.col(i) =
+            own[i].effects.empty() ? Vector(draws.values().col(variables[i])) : own[i].at(draws, level);
       }
       all.array() *= derive(Draws(names, std::move(values), draws.chains()), tree).values.array();
     }
@@ -52,7 +53,7 @@ inline OrderClaim read_order_claim(const Draws& draws, std::string_view claim) {
     if (!draws.find(name)) continue;  // a constant, such as pi
     result.names.push_back(name);
     result.variables.push_back(draws.position(name));
-    result.first_effects.push_back(-1);
+    result.own.emplace_back();
   }
   return result;
 }
@@ -60,19 +61,17 @@ inline OrderClaim read_order_claim(const Draws& draws, std::string_view claim) {
 inline void apply_to_every_level(const AnyModel& model, const std::string& grouping_name, OrderClaim& claim) {
   const Design& design = model.design();
   const Index g = grouping_position(design, grouping_name);
-  const std::vector<DesignColumn>& effects = design.groupings()[g].effects;
   claim.levels = model.variables().groups[g].levels;
   for (std::size_t i = 0; i < claim.names.size(); ++i) {
     if (claim.variables[i] >= std::ssize(design.coefficients())) continue;
-    const DesignColumn& column = design.coefficients()[claim.variables[i]];
-    for (Index e = 0; e < std::ssize(effects); ++e) {
-      if (effects[e].predictor != column.predictor || effects[e].name != column.name) continue;
-      require_stated_prior(design.sd_name(g, e), model.priors().groups[g].sds[e].stated());
-      claim.first_effects[i] = model.variables().groups[g].effect(0, e);
+    claim.own[i] = own_coefficient(model, g, claim.variables[i]);
+    for (const OwnValue::Effect& effect : claim.own[i].effects) {
+      require_stated_prior(design.sd_name(effect.grouping, effect.position),
+                           model.priors().groups[effect.grouping].sds[effect.position].stated());
     }
   }
-  if (std::all_of(claim.first_effects.begin(), claim.first_effects.end(),
-                  [](Index first) { return first < 0; })) {
+  if (std::all_of(claim.own.begin(), claim.own.end(),
+                  [](const OwnValue& own) { return own.effects.empty(); })) {
     throw Error("nothing in " + in_quotes(to_text(claim.tree)) + " varies by " + grouping_name +
                 "; name a coefficient that has a group effect, or leave for_every out");
   }

@@ -13,7 +13,7 @@ namespace lindley {
 struct GroupEffectOptions {
   std::string grouping{};              // by default the first
   std::vector<std::string> effects{};  // "Intercept", "alpha_conditionB"; by default all
-  bool totals = false;                 // add the coefficient of the same name, as brms's `coef` does
+  bool totals = false;                 // add the coefficients, and the effects of enclosing groupings
   double level = 0.95;
   bool hdi = true;
 };
@@ -36,9 +36,6 @@ LINDLEY_INLINE Estimates individual_effects(const ModelDraws& source,
 namespace detail {
 
 LINDLEY_INLINE std::string effect_label(const Design& design, const DesignColumn& effect);
-
-// The draws of the coefficient from which an effect deviates; zeros if there is none.
-LINDLEY_INLINE Vector effect_centre(const ModelDraws& source, const DesignColumn& effect);
 
 }  // namespace detail
 }  // namespace lindley

@@ -6,28 +6,16 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
 #include "lindley/predict/effect_spread.hpp"
 #include "lindley/predict/grid.hpp"
+#include "lindley/predict/own_values.hpp"
 
 namespace lindley {
 namespace detail {
 
 LINDLEY_INLINE std::string effect_label(const Design& design, const DesignColumn& effect) {
   return design.predictors()[effect.predictor].prefix + effect.name;
-}
-
-inline std::optional<Index> matching_coefficient(const Design& design, const DesignColumn& effect) {
-  for (Index c = 0; c < std::ssize(design.coefficients()); ++c) {
-    const DesignColumn& column = design.coefficients()[c];
-    if (column.predictor == effect.predictor && column.name == effect.name) return c;
-  }
-  return std::nullopt;
-}
-
-LINDLEY_INLINE Vector effect_centre(const ModelDraws& source, const DesignColumn& effect) {
-  const auto coefficient = matching_coefficient(source.design(), effect);
-  if (coefficient) return source.draws().values().col(*coefficient);
-  return Vector::Zero(source.draws().size());
 }
 
 inline std::vector<Index> chosen_effects(const Design& design, const Grouping& grouping,
@@ -42,10 +30,17 @@ inline std::vector<Index> chosen_effects(const Design& design, const Grouping& g
   return chosen;
 }
 
-inline void note_missing_centre(Estimates& result, const Design& design, const DesignColumn& effect) {
-  if (matching_coefficient(design, effect)) return;
-  result.notes.push_back("No coefficient is named " + effect_label(design, effect) +
-                         ", so its totals are only the deviations.");
+inline void note_missing_centre(Estimates& result, const OwnValue& own, const std::string& label) {
+  if (own.coefficients.empty())
+    result.notes.push_back("No coefficient goes with " + label + ", so its totals are only the deviations.");
+}
+
+inline void note_enclosing_effects(Estimates& result, const Design& design, Index grouping,
+                                   const std::string& whose) {
+  std::vector<std::string> names;
+  for (const Index g : enclosing_groupings(design, grouping)) names.push_back(design.groupings()[g].name);
+  if (!names.empty())
+    result.notes.push_back("Totals include the effects of " + whose + " " + joined(names, " and ") + ".");
 }
 
 }  // namespace detail
@@ -66,15 +61,17 @@ LINDLEY_INLINE Estimates group_effects(const ModelDraws& source, const GroupEffe
       .notes = detail::origin_notes(source)};
   result.notes.push_back("Target: these levels of " + grouping.name +
                          ", on the scale of the linear predictor.");
+  if (options.totals) detail::note_enclosing_effects(result, design, g, "the enclosing");
   Matrix values(source.draws().size(), std::ssize(effects) * std::ssize(grouping.levels));
   for (const Index e : effects) {
     const std::string label = detail::effect_label(design, grouping.effects[e]);
-    const Vector centre = detail::effect_centre(source, grouping.effects[e]);
-    if (options.totals) detail::note_missing_centre(result, design, grouping.effects[e]);
+    std::optional<detail::OwnValue> own;
+    if (options.totals)
+      detail::note_missing_centre(result, own.emplace(detail::own_effect(source.model(), g, e)), label);
     for (Index level = 0; level < std::ssize(grouping.levels); ++level) {
-      auto column = values.col(std::ssize(result.rows));
-      column = source.draws().values().col(source.model().variables().groups[g].effect(level, e));
-      if (options.totals) column += centre;
+      const Index deviation = source.model().variables().groups[g].effect(level, e);
+      values.col(std::ssize(result.rows)) =
+          own ? own->at(source.draws(), level) : Vector(source.draws().values().col(deviation));
       const std::string total = grouping.name + "[" + grouping.levels[level] + "," + label + "]";
       result.rows.push_back(
           {options.totals ? total : design.effect_name(g, level, e), {grouping.levels[level], label}});
@@ -99,16 +96,25 @@ LINDLEY_INLINE Estimates individual_effects(const ModelDraws& source,
                    .hdi = options.hdi,
                    .notes = detail::origin_notes(source)};
   result.notes.push_back("Target: a new " + grouping.name + ", on the scale of the linear predictor.");
+  detail::note_enclosing_effects(result, design, g, "a new");
   // A stream of its own, since the same seed may have drawn the coefficients from the prior.
   Rng rng = Rng(options.seed).stream(2);
-  const Matrix deviations =
-      detail::draw_with_factors(detail::effect_factors(source, g), std::ssize(grouping.effects), rng);
-  Matrix values(deviations.rows(), std::ssize(effects));
+  std::vector<Index> owners = detail::enclosing_groupings(design, g);
+  owners.insert(owners.begin(), g);
+  std::vector<Matrix> deviations(design.groupings().size());
+  for (const Index owner : owners) {
+    deviations[owner] = detail::draw_with_factors(detail::effect_factors(source, owner),
+                                                  std::ssize(design.groupings()[owner].effects), rng);
+  }
+  Matrix values(source.draws().size(), std::ssize(effects));
   for (const Index e : effects) {
-    values.col(std::ssize(result.rows)) =
-        detail::effect_centre(source, grouping.effects[e]) + deviations.col(e);
-    result.rows.push_back({.labels = {detail::effect_label(design, grouping.effects[e])}});
-    detail::note_missing_centre(result, design, grouping.effects[e]);
+    const detail::OwnValue own = detail::own_effect(source.model(), g, e);
+    auto total = values.col(std::ssize(result.rows));
+    total = own.centre(source.draws());
+    for (const auto& part : own.effects) total += part.weight * deviations[part.grouping].col(part.position);
+    const std::string label = detail::effect_label(design, grouping.effects[e]);
+    result.rows.push_back({.labels = {label}});
+    detail::note_missing_centre(result, own, label);
   }
   return detail::summarised(std::move(result), std::move(values), source.draws().chains(),
                             source.draws().warnings());

@@ -7,6 +7,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/draws/summary.hpp"
 #include "lindley/predict/no_pooling.hpp"
+#include "lindley/predict/own_values.hpp"
 #include "lindley/predict/targets.hpp"
 
 namespace lindley {
@@ -27,17 +28,18 @@ LINDLEY_INLINE Shrinkage shrinkage(const ModelDraws& source, const ShrinkageOpti
   for (Index e = 0; e < std::ssize(grouping.effects); ++e) {
     Shrinkage::Effect& effect = result.effects.emplace_back();
     effect.name = detail::effect_label(source.design(), grouping.effects[e]);
-    effect.population = detail::effect_centre(source, grouping.effects[e]).mean();
+    effect.population = detail::own_effect(source.model(), g, e).centre(source.draws()).mean();
     std::vector<double> all_own, all_pooled;
     for (Index level = 0; level < std::ssize(grouping.levels); ++level) {
       const double own = unpooled.deviations(level, e);
       const double pooled = means[source.model().variables().groups[g].effect(level, e)];
-      result.rows.push_back({grouping.levels[level], effect.name, effect.population + own,
-                             unpooled.errors(level, e), effect.population + pooled,
+      const double total = mean(result.draws().column(std::ssize(result.rows)));
+      const double alone = total - pooled + own;
+      result.rows.push_back({grouping.levels[level], effect.name, alone, unpooled.errors(level, e), total,
                              result.totals.rows[result.rows.size()].interval, 1 - pooled / own});
       if (std::isnan(own)) continue;
-      all_own.push_back(own);
-      all_pooled.push_back(pooled);
+      all_own.push_back(alone);
+      all_pooled.push_back(total);
     }
     effect.undetermined = std::ssize(grouping.levels) - std::ssize(all_own);
     if (all_own.empty()) continue;

@@ -10,6 +10,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/predict/group_effects.hpp"
+#include "lindley/predict/own_values.hpp"
 #include "lindley/predict/shrinkage.hpp"
 #include "lindley/predict/targets.hpp"
 #include "lindley/report/draws_marks.hpp"
@@ -24,6 +25,13 @@ struct PlottedEffect {
   std::string unit;
   Index sd;           // its position in a draw
   Index first_level;  // likewise
+  Index grouping;
+  Index position;  // among the grouping's effects
+
+  [[nodiscard]] OwnValue total(const AnyModel& model) const { return own_effect(model, grouping, position); }
+  [[nodiscard]] Vector centre(const ModelDraws& source) const {
+    return total(source.model()).centre(source.draws());
+  }
 };
 
 inline std::vector<PlottedEffect> plotted_effects(const AnyModel& model,
@@ -39,7 +47,7 @@ inline std::vector<PlottedEffect> plotted_effects(const AnyModel& model,
     const Index e = position_of(name, names, "effect");
     const DesignColumn& column = design.groupings()[g].effects[e];
     effects.push_back(
-        {column, name, predictor_unit(model, column.predictor), group.sds + e, group.effect(0, e)});
+        {column, name, predictor_unit(model, column.predictor), group.sds + e, group.effect(0, e), g, e});
   }
   return effects;
 }
@@ -91,8 +99,7 @@ LINDLEY_INLINE Figure plot_implied_effects(const AnyModel& model, const Individu
          .x = {.title = "Effect", .unit = effect.unit, .limits = detail::body_of_draws(individual)},
          .y = detail::density_axis(),
          .marks = {detail::density_mark(individual, "One " + grouping),
-                   detail::density_mark({effect.name, detail::effect_centre(prior, effect.column)},
-                                        "Population")}});
+                   detail::density_mark({effect.name, effect.centre(prior)}, "Population")}});
   }
   return figure;
 }
@@ -110,8 +117,8 @@ LINDLEY_INLINE Figure plot_individual_effects(const ModelDraws& source, const In
     const Estimates totals = group_effects(
         source,
         {.grouping = grouping.name, .effects = {effect.name}, .totals = true, .level = level, .hdi = false});
-    Facet& facet = figure.facets.emplace_back(detail::ordered_effects_facet(
-        totals, grouping.name, median(detail::effect_centre(source, effect.column))));
+    Facet& facet = figure.facets.emplace_back(
+        detail::ordered_effects_facet(totals, grouping.name, median(effect.centre(source))));
     facet.title = effect.name;
     facet.y = {.title = "Effect", .unit = effect.unit};
   }
@@ -131,11 +138,14 @@ LINDLEY_INLINE Figure plot_joined_effects(const ModelDraws& source, const Indivi
                     .unit = is_raw ? effects[0].unit : "SDs of " + grouping.name}};
   std::vector<Vector> means;
   for (const detail::PlottedEffect& effect : effects) {
-    const double centre = is_raw ? mean(detail::effect_centre(source, effect.column)) : 0;
-    const double scale = is_raw ? 1 : mean(source.draws().column(effect.sd));
     Vector& own = means.emplace_back(levels);
-    for (Index j = 0; j < levels; ++j)
-      own[j] = centre + mean(source.draws().column(effect.first_level + j)) / scale;
+    if (is_raw) {
+      const detail::OwnValue total = effect.total(source.model());
+      for (Index j = 0; j < levels; ++j) own[j] = total.at(source.draws(), j).mean();
+    } else {
+      const double scale = mean(source.draws().column(effect.sd));
+      for (Index j = 0; j < levels; ++j) own[j] = mean(source.draws().column(effect.first_level + j)) / scale;
+    }
     if (levels >= 10)
       facet.marks.push_back(detail::violin_mark(own, static_cast<double>(facet.x.levels.size())));
     facet.x.levels.push_back(effect.name);
@@ -172,7 +182,7 @@ LINDLEY_INLINE Figure plot_shrinkage(const ModelDraws& source, const IndividualP
                  "estimates are cut at the frame.",
       .warnings = result.draws().warnings()};
   for (const detail::PlottedEffect& effect : effects) {
-    const double population = mean(detail::effect_centre(source, effect.column));
+    const double population = mean(effect.centre(source));
     Mark lines{.name = "line", .tone = Mark::Tone::grey, .size = 0.5};
     Mark alone{.kind = Mark::Kind::points, .name = "no pooling"};
     Mark pooled{.kind = Mark::Kind::points, .name = "partial pooling"};
