@@ -105,6 +105,12 @@ TEST_CASE("descriptives are given for each group that has rows") {
   CHECK(describe(example_table(), "u").groups[0].median == 4);
 }
 
+TEST_CASE("two labels are described by the share of the second") {
+  const Descriptives result = describe(Table{{"acc", {"error", "correct", "", "correct", "correct"}}}, "acc");
+  CHECK(result.value == "acc (1 = error)");
+  CHECK((result.groups[0].mean == 0.25 && result.groups[0].missing == 1));
+}
+
 TEST_CASE("a table is shown with whole numbers and gaps as they are") {
   const Sheet sheet = tabulate(example_table());
   CHECK(formatted_cells(sheet)[4] == Labels{"100000", "ctl", "5", ""});

@@ -14,7 +14,17 @@ namespace lindley {
 
 LINDLEY_INLINE Descriptives describe(const Table& table, std::string_view value,
                                      const std::vector<std::string>& by) {
-  const Column column = table.has(value) ? table[value] : evaluate(table, parse_expression(value));
+  Descriptives result{.value = std::string(value), .by = by};
+  Column column = table.has(value) ? table[value] : evaluate(table, parse_expression(value));
+  if (!column.is_numeric() && !column.is_logical()) {
+    // As in a model, the second of two labels is the success.
+    if (const Factor labels = column.factor(); labels.levels.size() == 2) {
+      std::vector<double> successes(labels.codes.begin(), labels.codes.end());
+      std::replace(successes.begin(), successes.end(), double{Factor::missing}, not_a_number);
+      column = Column(column.name(), std::move(successes));
+      result.value += " (1 = " + labels.levels.back() + ")";
+    }
+  }
   const auto numbers = column.numbers();
   std::vector<Factor> factors;
   factors.reserve(by.size());
@@ -28,7 +38,6 @@ LINDLEY_INLINE Descriptives describe(const Table& table, std::string_view value,
     cells[codes].push_back(numbers[row]);
   }
 
-  Descriptives result{.value = std::string(value), .by = by};
   for (const auto& [cell, values] : cells) {
     const Index missing = std::count_if(values.begin(), values.end(), [](double x) { return std::isnan(x); });
     Descriptives::Group group{.n = std::ssize(values) - missing,

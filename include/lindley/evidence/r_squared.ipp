@@ -3,12 +3,13 @@
 #include "lindley/evidence/r_squared.hpp"
 
 #include "lindley/core/error.hpp"
+#include "lindley/predict/response_scale.hpp"
 #include "lindley/predict/row_engine.hpp"
 
 namespace lindley {
 
 LINDLEY_INLINE Quantity bayes_r2(const ModelDraws& source, const RSquaredOptions& options) {
-  const Vector& response = source.design().rows().response;
+  const Vector response = detail::observed_responses(source.model());
   if (response.size() < 2) throw Error("R-squared needs at least two responses");
   const RowEngine engine(source,
                          {.outcome = Outcome::mean(), .target = options.target, .threads = options.threads});

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <string>
 
 #include "lindley/core/text.hpp"
@@ -109,6 +110,21 @@ inline void add_ordinal_problems(const DesignPlan& plan, std::vector<Problem>& p
   }
 }
 
+// Numbers are positions on a scale from 1, so 10, 20 and 30 are three of thirty categories.
+inline void add_empty_categories(const std::string& name, const Vector& responses,
+                                 std::vector<Problem>& problems) {
+  const std::set<double> used(responses.begin(), responses.end());
+  if (used.empty()) return;
+  const double empty = *used.rbegin() - static_cast<double>(used.size());
+  if (empty < 1) return;
+  problems.push_back({.severity = empty >= static_cast<double>(used.size()) ? Problem::Severity::warning
+                                                                            : Problem::Severity::note,
+                      .kind = "empty_categories",
+                      .finding = name + " is taken as the categories 1 to " + exact_text(*used.rbegin()) +
+                                 ", with no rows in " + exact_text(empty) + " of them.",
+                      .advice = "If only the values that occur are categories, write factor(" + name + ")."});
+}
+
 LINDLEY_INLINE std::vector<Problem> design_problems(const DesignPlan& plan, const DesignRows& rows) {
   std::vector<Problem> problems;
   for (const Variable& variable : plan.variables) {
@@ -124,6 +140,8 @@ LINDLEY_INLINE std::vector<Problem> design_problems(const DesignPlan& plan, cons
     add_grouping_problems(plan, plan.groupings[g], rows.groups[g], problems);
   }
   if (plan.ordinal) add_ordinal_problems(plan, problems);
+  if (plan.ordinal && plan.response.labels.empty())
+    add_empty_categories(plan.response.name, rows.response, problems);
   return problems;
 }
 

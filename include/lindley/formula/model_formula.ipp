@@ -26,6 +26,15 @@ inline LinearFormula linear_side_of(const Expression& formula) {
 inline void read_left_side(const Expression& left, const AnyFamily& family, ModelFormula& model) {
   const bool has_addition = left.is_call("|") && !left.bracketed;
   model.response = has_addition ? left.arguments[0] : left;
+  if (model.response.is_call("cbind") && model.response.arguments.size() == 2) {
+    const std::string successes = to_text(model.response.arguments[0]);
+    const Expression& failures = model.response.arguments[1];
+    const bool is_rest = failures.is_call("-") && failures.arguments.size() == 2 &&
+                         to_text(failures.arguments[1]) == successes;
+    throw Error(
+        "instead of cbind(), give the binomial family its successes and trials: " + successes + " | trials(" +
+        (is_rest ? to_text(failures.arguments[0]) : successes + " + " + to_text(failures)) + ") ~ ...");
+  }
   if (names_in(model.response).empty()) throw Error("the left side of the main formula names no column");
   if (!has_addition) return;
   const Expression& addition = left.arguments[1];

@@ -3,6 +3,7 @@
 #include "lindley/model/model.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "lindley/core/error.hpp"
 #include "lindley/expression/evaluate.hpp"
@@ -31,11 +32,23 @@ inline AnyModel::Wiring wire_inputs(const Design& design, const Likelihood& like
   return wiring;
 }
 
-inline void refuse_impossible_responses(const Design& design, const Likelihood& likelihood,
-                                        const std::vector<Observation>& rows) {
+// Whole numbers that are no codes of the family may still be its labels.
+inline std::string advice_on_response_codes(const Design& design, const AnyFamily& family) {
+  const Vector& responses = design.rows().response;
+  if (!design.response_labels().empty() || (responses.array() != responses.array().floor()).any()) return "";
+  const std::set<double> values(responses.begin(), responses.end());
+  const bool is_binary = family.response == AnyFamily::Response::binary ||
+                         (family.response == AnyFamily::Response::count && design.rows().trials.size() == 0);
+  if (!design.is_ordinal() && !(is_binary && values.size() == 2)) return "";
+  return "; to take its values as labels, write factor(" + design.response_name() + ")";
+}
+
+inline void refuse_impossible_responses(const Design& design, const AnyFamily& family,
+                                        const Likelihood& likelihood, const std::vector<Observation>& rows) {
   for (Index row = 0; row < design.rows().response.size(); ++row) {
     if (const auto objection = likelihood.objection(rows[row])) {
-      throw Error(design.data().place(row) + ", response " + design.response_name() + ": " + *objection);
+      throw Error(design.data().place(row) + ", response " + design.response_name() + ": " + *objection +
+                  advice_on_response_codes(design, family));
     }
   }
 }
@@ -66,7 +79,7 @@ LINDLEY_INLINE AnyModel::AnyModel(AnyFamily family, Design design, std::vector<P
   parts_ = parts;
   const std::vector<Observation> rows = observations(parts->design.rows());
   parts->likelihood = parts->family.bind(rows);
-  detail::refuse_impossible_responses(parts->design, likelihood(), rows);
+  detail::refuse_impossible_responses(parts->design, parts->family, likelihood(), rows);
   parts->priors = resolve_priors(parts->design, likelihood(), parts->stated_priors);
   parts->variables = detail::name_variables(parts->design, likelihood(), parts->priors);
   parts->wiring = detail::wire_inputs(parts->design, likelihood(), parts->priors);

@@ -11,6 +11,7 @@
 #include "lindley/core/text.hpp"
 #include "lindley/predict/grid.hpp"
 #include "lindley/predict/replicates.hpp"
+#include "lindley/predict/response_scale.hpp"
 #include "lindley/predict/row_engine.hpp"
 
 namespace lindley {
@@ -109,7 +110,7 @@ inline Estimates replicated_statistics(const ModelDraws& source, const GroupedSt
   require_interval_level(options.level);
   const Replicator replicator(source, outcome,
                               {options.draws, options.target, options.seed, options.threads});
-  const std::string of = outcome == Outcome::observation() ? "simulated " + source.design().response_name()
+  const std::string of = outcome == Outcome::observation() ? "simulated " + response_title(source.model())
                                                            : replicator.outcome().description;
   const bool names_statistic = groups.statistics.size() > 1 || groups.factors.empty();
   const std::string subject = (names_statistic ? "statistics" : groups.statistics[0].name) + " of " + of;
@@ -173,7 +174,7 @@ LINDLEY_INLINE PredictiveCheck predictive_check(const ModelDraws& source, const 
       .replicated = detail::replicated_statistics(source, groups, options, Outcome::observation()),
       .binned = options.binned,
       .grouping = has_participants ? design.groupings()[g].name : ""};
-  const Vector observed = groups.of(design.rows().response);
+  const Vector observed = groups.of(detail::observed_responses(source.model()));
   for (Index i = 0; i < groups.size(); ++i) {
     const std::span<const Index> rows = groups.members[i % groups.members.size()];
     PredictiveCheck::Row& row = check.rows.emplace_back();

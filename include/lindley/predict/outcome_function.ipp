@@ -12,6 +12,7 @@
 #include "lindley/expression/evaluate.hpp"
 #include "lindley/predict/normal_noise.hpp"
 #include "lindley/predict/psychometric_form.hpp"
+#include "lindley/predict/response_scale.hpp"
 
 namespace lindley::detail {
 
@@ -58,6 +59,12 @@ inline void apply_link_to_all(Link link, const double* predictors, Index count, 
   for (std::size_t first = 0; first < size; first += lane_count) {
     store_unpadded(apply_inverse_link(link, load_padded(predictors, first, size)), results, first, size);
   }
+}
+
+// With two labels, what is modelled is the chance of one of them.
+inline std::string modelled_response(const Design& design) {
+  const std::string success = success_label(design);
+  return success.empty() ? design.response_name() : "P(" + design.response_name() + " = " + success + ")";
 }
 
 inline OutcomeFunction parameter_function(const AnyModel& model, const NamedParameter& parameter,
@@ -182,7 +189,7 @@ inline OutcomeFunction link_function(const AnyModel& model, const std::string& n
       parameter_function(model, parameters[name.empty() ? 0 : position_of(name, names, "parameter")], true);
   if (name.empty()) {
     result.description.replace(0, names[0].size(),
-                               "the linear predictor of " + model.design().response_name());
+                               "the linear predictor of " + modelled_response(model.design()));
   }
   return result;
 }
@@ -205,7 +212,8 @@ inline OutcomeFunction level_function(const AnyModel& model, double proportion) 
   return psychometric_function(model, form, "level(" + exact_text(proportion) + ")", level, form.inputs);
 }
 
-inline OutcomeFunction probability_function(const AnyModel& model, double response) {
+inline OutcomeFunction probability_function(const AnyModel& model, const ResponseValue& value) {
+  const double response = value.code;
   if (model.likelihood().gaussian() != Likelihood::Gaussian::no ||
       (response != std::floor(response) && model.family().spec.bounds.empty())) {
     throw Error("only a value of a discrete response has a probability, not " + exact_text(response));
@@ -214,19 +222,18 @@ inline OutcomeFunction probability_function(const AnyModel& model, double respon
           model.likelihood().objection({.response = response, .trials = std::max(response, 1.0)})) {
     throw Error("no probability can be predicted: " + *objection);
   }
-  return {
-      .kind = Outcome::Kind::probability,
-      .description = "the probability that " + model.design().response_name() + " is " + exact_text(response),
-      .uses = std::vector<bool>(model.wiring().inputs, true),
-      .evaluate = [model, response](const OutcomeCases& cases, Rng&, double* results) {
-        std::vector<Observation> rows(cases.observations.begin(), cases.observations.end());
-        for (Observation& row : rows) row.response = response;
-        model.likelihood().log_density({rows, cases.block().parameters}, results);
-        const bool has_trials = model.family().response == AnyFamily::Response::count;
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-          results[i] = has_trials && response > rows[i].trials ? 0 : std::exp(results[i]);
-        }
-      }};
+  return {.kind = Outcome::Kind::probability,
+          .description = "the probability that " + model.design().response_name() + " is " + value.text,
+          .uses = std::vector<bool>(model.wiring().inputs, true),
+          .evaluate = [model, response](const OutcomeCases& cases, Rng&, double* results) {
+            std::vector<Observation> rows(cases.observations.begin(), cases.observations.end());
+            for (Observation& row : rows) row.response = response;
+            model.likelihood().log_density({rows, cases.block().parameters}, results);
+            const bool has_trials = model.family().response == AnyFamily::Response::count;
+            for (std::size_t i = 0; i < rows.size(); ++i) {
+              results[i] = has_trials && response > rows[i].trials ? 0 : std::exp(results[i]);
+            }
+          }};
 }
 
 // Normal and log-normal responses a register at a time, where a Likelihood works value by value.
@@ -248,6 +255,33 @@ inline void gaussian_outcomes(Outcome::Kind kind, bool of_logs, const RowBlock& 
   }
 }
 
+// The likelihood counts categories from 1, whatever numbers they stand for.
+inline void express_in_category_numbers(const AnyModel& model, OutcomeFunction& function) {
+  const std::vector<double> numbers = category_numbers(model);
+  if (numbers.empty() || function.kind == Outcome::Kind::log_likelihood) return;
+  if (function.kind != Outcome::Kind::mean) {
+    function.evaluate = [numbers, coded = function.evaluate](const OutcomeCases& cases, Rng& rng,
+                                                             double* results) {
+      coded(cases, rng, results);
+      for (double& value : std::span(results, cases.observations.size())) {
+        if (!std::isnan(value)) value = numbers.at(static_cast<std::size_t>(value) - 1);
+      }
+    };
+    return;
+  }
+  function.evaluate = [model, numbers](const OutcomeCases& cases, Rng&, double* results) {
+    const RowBlock block = cases.block();
+    std::vector<Observation> rows(block.rows.begin(), block.rows.end());
+    std::vector<double> log_probabilities(rows.size());
+    std::fill_n(results, rows.size(), 0.0);
+    for (std::size_t k = 0; k < numbers.size(); ++k) {
+      for (Observation& row : rows) row.response = static_cast<double>(k + 1);
+      model.likelihood().log_density({rows, block.parameters}, log_probabilities.data());
+      for (std::size_t i = 0; i < rows.size(); ++i) results[i] += numbers[k] * std::exp(log_probabilities[i]);
+    }
+  };
+}
+
 inline OutcomeFunction response_function(const AnyModel& model, Outcome::Kind kind) {
   using Kind = Outcome::Kind;
   OutcomeFunction result{.kind = kind, .uses = std::vector<bool>(model.wiring().inputs, true)};
@@ -255,7 +289,9 @@ inline OutcomeFunction response_function(const AnyModel& model, Outcome::Kind ki
                        : kind == Kind::median      ? "the median "
                        : kind == Kind::observation ? "a new observation of "
                                                    : "the log likelihood of ";
-  result.description += model.design().response_name();
+  result.description += kind == Kind::log_likelihood ? model.design().response_name() : response_title(model);
+  if (kind == Kind::mean && !success_label(model.design()).empty())
+    result.description = probability_function(model, {1, success_label(model.design())}).description;
   result.evaluate = [model, kind](const OutcomeCases& cases, Rng& rng, double* results) {
     const Likelihood& likelihood = model.likelihood();
     if (likelihood.gaussian() != Likelihood::Gaussian::no && kind != Kind::log_likelihood) {
@@ -268,6 +304,7 @@ inline OutcomeFunction response_function(const AnyModel& model, Outcome::Kind ki
     if (kind == Kind::observation) likelihood.simulate(cases.block(), rng, results);
     if (kind == Kind::log_likelihood) likelihood.log_density(cases.block(), results);
   };
+  express_in_category_numbers(model, result);
   const NamedParameter mu = named_parameters(model)[0];
   if (kind != Kind::mean && kind != Kind::median) return result;
   if (model.likelihood().gaussian() == Likelihood::Gaussian::response) {
@@ -284,10 +321,16 @@ inline OutcomeFunction response_function(const AnyModel& model, Outcome::Kind ki
 }
 
 LINDLEY_INLINE OutcomeFunction outcome_function(const AnyModel& model, const Outcome& outcome) {
-  if (outcome.kind == Outcome::Kind::link) return link_function(model, outcome.name);
-  if (outcome.kind == Outcome::Kind::parameter) return expression_function(model, outcome.name);
+  if (outcome.kind == Outcome::Kind::link || outcome.kind == Outcome::Kind::parameter) {
+    OutcomeFunction result = outcome.kind == Outcome::Kind::link ? link_function(model, outcome.name)
+                                                                 : expression_function(model, outcome.name);
+    if (!outcome.name.empty() && !success_label(model.design()).empty())
+      result.description += " for " + modelled_response(model.design());
+    return result;
+  }
   if (outcome.kind == Outcome::Kind::level) return level_function(model, outcome.value);
-  if (outcome.kind == Outcome::Kind::probability) return probability_function(model, outcome.value);
+  if (outcome.kind == Outcome::Kind::probability)
+    return probability_function(model, response_value(model.design(), outcome.value));
   return response_function(model, outcome.kind);
 }
 

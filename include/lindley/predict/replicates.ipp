@@ -9,6 +9,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/core/threads.hpp"
 #include "lindley/predict/effect_spread.hpp"
+#include "lindley/predict/response_scale.hpp"
 #include "lindley/predict/row_engine.hpp"
 
 namespace lindley {
@@ -86,8 +87,8 @@ LINDLEY_INLINE ReplicatedData replicated_data(const ModelDraws& source, const Re
   const detail::Replicator replicator(source, Outcome::observation(), options);
   const DesignRows& rows = source.design().rows();
   detail::require_room_for(replicator.size(), rows.size);
-  ReplicatedData data{source.design().response_name(), rows.response, Matrix(rows.size, replicator.size()),
-                      replicator.notes(), source.draws().warnings()};
+  ReplicatedData data{detail::response_title(source.model()), detail::observed_responses(source.model()),
+                      Matrix(rows.size, replicator.size()), replicator.notes(), source.draws().warnings()};
   replicator.for_each(
       [&](Index replicate, const Vector& values) { data.replicates.col(replicate) = values; });
   return data;

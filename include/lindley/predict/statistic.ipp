@@ -11,6 +11,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/expression/evaluate.hpp"
+#include "lindley/predict/response_scale.hpp"
 
 namespace lindley {
 namespace detail {
@@ -95,6 +96,9 @@ LINDLEY_INLINE std::vector<Statistic> scale_ends(const AnyModel& model) {
   Interval ends{0, not_a_number};  // the upper end of a count is its trials
   if (family.spec.bounds.size() == 2) {
     ends = {family.spec.bounds[0], family.spec.bounds[1]};
+  } else if (const std::vector<double> numbers = detail::category_numbers(model); !numbers.empty()) {
+    const auto [least, greatest] = std::minmax_element(numbers.begin(), numbers.end());
+    ends = {*least, *greatest};
   } else if (family.response == AnyFamily::Response::category) {
     ends = {1, 1};
     for (const FamilyParameter& parameter : model.likelihood().parameters()) {

@@ -15,6 +15,7 @@
 #include "lindley/predict/model_draws.hpp"
 #include "lindley/predict/psychometric_summary.hpp"
 #include "lindley/predict/replicates.hpp"
+#include "lindley/predict/response_scale.hpp"
 #include "lindley/report/model_units.hpp"
 #include "lindley/report/phrases.hpp"
 #include "lindley/report/plot_checks.hpp"
@@ -133,7 +134,7 @@ inline Sheet observed_successes(const Design& design, const std::string& respons
 
 inline Section response_section(const AnyModel& model) {
   const Design& design = model.design();
-  const Table numbers = with_response_column(design, design.rows().response);
+  const Table numbers = with_response_column(design, observed_responses(model));
   const std::vector<std::string> by = leading_factors(design, 24);
   Section section{.title = "The response"};
   add_if_possible(section, "the observed response", [&] {
@@ -144,8 +145,7 @@ inline Section response_section(const AnyModel& model) {
       return;
     }
     Sheet sheet = tabulate(describe(numbers, response, by));
-    sheet.title = "Observed " + design.response_name();
-    if (!design.response_labels().empty()) sheet.notes.emplace_back("Categories are numbered from 1.");
+    sheet.title = "Observed " + response_title(model);
     section.contents.emplace_back(sheet);
     const std::vector<std::string> few = leading_factors(design, 9);
     section.contents.emplace_back(plot_distribution(numbers, response, {.by = few.empty() ? "" : few[0]}));
