@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "lindley/core/error.hpp"
@@ -12,6 +13,7 @@
 #include "lindley/evidence/nested.hpp"
 #include "lindley/evidence/point_null.hpp"
 #include "lindley/formula/prior_slots.hpp"
+#include "lindley/formula/prior_table.hpp"
 #include "lindley/model/sample.hpp"
 
 namespace lindley {
@@ -33,6 +35,64 @@ inline std::string scenario_name(const PriorScenario& scenario) {
   return parts.empty() ? "as stated" : joined(parts, "; ");
 }
 
+// A bound says which values are possible, which another width does not change.
+inline PriorScenario with_kept_bounds(const AnyModel& model, PriorScenario scenario) {
+  for (Prior& replacement : scenario.priors) {
+    const PriorTarget target = in_standard_form(replacement.target, model.design());
+    for (const Prior& old : model.stated_priors()) {
+      if (in_standard_form(old.target, model.design()) == target) inherit_prior_bounds(replacement, old);
+    }
+  }
+  return scenario;
+}
+
+inline std::vector<std::string> sensitivity_estimates(const AnyModel& model,
+                                                      const SensitivityOptions& options) {
+  if (!options.estimates.empty()) return options.estimates;
+  const std::vector<std::string>& names = model.variables().names;
+  return {names.begin(), names.begin() + std::max<Index>(std::ssize(model.design().coefficients()), 1)};
+}
+
+inline std::set<std::string> estimated_variables(const AnyModel& model, const SensitivityOptions& options) {
+  const std::vector<std::string>& names = model.variables().names;
+  const auto is_variable = [&](const std::string& text) {
+    return std::find(names.begin(), names.end(), text) != names.end();
+  };
+  std::set<std::string> found;
+  for (const std::string& text : sensitivity_estimates(model, options)) {
+    const bool is_name = is_variable(text) || is_variable("b_" + text);
+    for (const std::string& name :
+         is_name ? std::vector{text} : names_in(parse_expression(text, syntax_of_draws))) {
+      if (name != "pi") found.insert(names[position_of_variable(model.variables(), name)]);
+    }
+  }
+  return found;
+}
+
+// A result that stays put because its prior does would pass for a robust one.
+inline void require_priors_varied(const AnyModel& model, const PriorScenario& scenario,
+                                  const std::set<std::string>& followed) {
+  const PriorTable table = prior_table(model.design(), model.likelihood(), model.priors());
+  for (const PriorSlot& slot : prior_slots(model.design(), model.likelihood())) {
+    const auto row = std::find_if(table.rows.begin(), table.rows.end(), [&](const PriorTable::Row& each) {
+      return each.prior.target == slot.targets.front();
+    });
+    if (!followed.contains(slot.name) || row == table.rows.end()) continue;
+    const Prior* meant = nullptr;
+    bool applied = false;
+    for (const Prior& prior : scenario.priors) {
+      if (!selects(in_standard_form(prior.target, model.design()), slot)) continue;
+      meant = &prior;
+      applied = applied || prior.distribution == row->prior.distribution;
+    }
+    if (meant == nullptr || applied) continue;
+    throw Error("the prior for " + to_text(meant->target) + " would leave that of " + slot.name + " at " +
+                row->text +
+                ", which is more specific, so its results would only look robust; give a prior for " +
+                to_text(slot.targets.front()) + " too, or name estimates and tests that leave it out");
+  }
+}
+
 // A scenario's models, with all the checks that need no draws.
 struct ScenarioModels {
   AnyModel model;
@@ -44,30 +104,25 @@ inline ScenarioModels scenario_models(const AnyModel& base, const PriorScenario&
   try {
     ScenarioModels models{with_scenario(base, scenario)};
     if (options.log_ml) require_proper_priors(models.model, "a marginal likelihood");
-    for (const std::string& claim : options.tests) read_point_null(models.model, claim, 0);
-    if (options.drop.empty()) return models;
-    models.nested = drop_terms(models.model, options.drop, options.drop_options);
-    require_comparable_evidence(
-        std::array<NamedModel, 2>{{{"the model", models.model}, {"the nested model", *models.nested}}});
+    const std::vector<std::string>& names = base.variables().names;
+    std::set<std::string> followed = estimated_variables(base, options);
+    for (const std::string& claim : options.tests) {
+      for (const Index i : read_point_null(models.model, claim, 0).involved()) followed.insert(names[i]);
+    }
+    if (!options.drop.empty()) {
+      models.nested = drop_terms(models.model, options.drop, options.drop_options);
+      require_comparable_evidence(
+          std::array<NamedModel, 2>{{{"the model", models.model}, {"the nested model", *models.nested}}});
+      const std::vector<std::string>& kept = models.nested->variables().names;
+      for (Index i = 0; i < base.variables().population; ++i) {
+        if (std::find(kept.begin(), kept.end(), names[i]) == kept.end()) followed.insert(names[i]);
+      }
+    }
+    require_priors_varied(models.model, scenario, followed);
     return models;
   } catch (const Error& error) {
     throw Error("in the scenario " + in_quotes(scenario_name(scenario)) + ": " + error.what());
   }
-}
-
-inline std::vector<std::string> sensitivity_estimates(const AnyModel& model,
-                                                      const SensitivityOptions& options) {
-  const std::vector<std::string>& names = model.variables().names;
-  if (options.estimates.empty())
-    return {names.begin(), names.begin() + std::max<Index>(std::ssize(model.design().coefficients()), 1)};
-  for (const std::string& text : options.estimates) {
-    if (std::find(names.begin(), names.end(), text) != names.end()) continue;
-    if (std::find(names.begin(), names.end(), "b_" + text) != names.end()) continue;
-    for (const std::string& name : names_in(parse_expression(text, syntax_of_draws))) {
-      if (name != "pi") position_of_variable(model.variables(), name);
-    }
-  }
-  return options.estimates;
 }
 
 inline Sensitivity::Row examine_scenario(const ScenarioModels& models,
@@ -161,10 +216,11 @@ LINDLEY_INLINE AnyModel with_scenario(const AnyModel& model, const PriorScenario
       return old_target == target || (old.is_default && std::any_of(slots.begin(), slots.end(), both));
     });
   }
-  priors.insert(priors.end(), scenario.priors.begin(), scenario.priors.end());
+  const std::vector<Prior> added = detail::with_kept_bounds(model, scenario).priors;
+  priors.insert(priors.end(), added.begin(), added.end());
   AnyModel changed = model.with_priors(std::move(priors));
   for (const Prior& unused : changed.priors().overridden) {
-    if (std::find(scenario.priors.begin(), scenario.priors.end(), unused) == scenario.priors.end()) continue;
+    if (std::find(added.begin(), added.end(), unused) == added.end()) continue;
     throw Error(
         "the prior for " + to_text(unused.target) +
         " would change nothing, as each of its parameters has a more specific one; replace those instead");
@@ -183,7 +239,7 @@ LINDLEY_INLINE void detail::check_sensitivity(const AnyModel& model,
       (dropping.only_variation || !dropping.group.empty() || !dropping.parameter.empty())) {
     throw Error("drop_options needs terms to drop");
   }
-  sensitivity_estimates(model, options);
+  estimated_variables(model, options);  // an unknown name is no scenario's fault
   // Keeping the models would hold a design for each scenario.
   for (const PriorScenario& scenario : scenarios) scenario_models(model, scenario, options);
 }
@@ -206,7 +262,7 @@ LINDLEY_INLINE Sensitivity prior_sensitivity(const AnyModel& model,
     std::vector<std::string> warnings;
     result.rows.push_back(detail::examine_scenario(detail::scenario_models(model, scenario, options),
                                                    estimates, options, warnings));
-    result.rows.back().name = detail::scenario_name(scenario);
+    result.rows.back().name = detail::scenario_name(detail::with_kept_bounds(model, scenario));
     detail::merge_named_warnings(result.warnings, result.rows.back().name, warnings);
   }
   return result;

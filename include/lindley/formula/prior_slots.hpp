@@ -33,6 +33,9 @@ LINDLEY_INLINE bool selects(const PriorTarget& target, const PriorSlot& slot);
 LINDLEY_INLINE std::string why_nothing_is_selected(const PriorTarget& target,
                                                    std::span<const PriorSlot> slots, const Design& design);
 
+// As in brms, a class's bounds hold for a member whose own prior leaves them out.
+LINDLEY_INLINE void inherit_prior_bounds(Prior& specific, const Prior& general);
+
 }  // namespace lindley::detail
 
 #ifndef LINDLEY_PRECOMPILED

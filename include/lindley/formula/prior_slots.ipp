@@ -3,6 +3,7 @@
 #include "lindley/formula/prior_slots.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "lindley/core/error.hpp"
@@ -104,6 +105,16 @@ LINDLEY_INLINE bool selects(const PriorTarget& target, const PriorSlot& slot) {
     return target.class_name == own.class_name && same_prior_parameter(target, own) &&
            same_prior_group(target, own) && (target.coef.empty() || target.coef == own.coef);
   });
+}
+
+LINDLEY_INLINE void inherit_prior_bounds(Prior& specific, const Prior& general) {
+  if (specific.distribution.kind() == Distribution::Kind::constant) return;
+  const auto converted = [&](double bound) {
+    if (specific.on_variance == general.on_variance || bound < 0) return bound;
+    return specific.on_variance ? bound * bound : std::sqrt(bound);
+  };
+  if (!specific.lb && general.lb) specific.lb = converted(*general.lb);
+  if (!specific.ub && general.ub) specific.ub = converted(*general.ub);
 }
 
 // The slips that come from an intercept having a class of its own, or a parameter a formula.

@@ -35,17 +35,6 @@ inline std::vector<std::size_t> priors_selecting(const PriorSlot& slot,
   return found;
 }
 
-// As in brms, a class's bounds hold for a member whose own prior leaves them out.
-inline void inherit_prior_bounds(Prior& specific, const Prior& general) {
-  if (specific.distribution.kind() == Distribution::Kind::constant) return;
-  const auto converted = [&](double bound) {
-    if (specific.on_variance == general.on_variance || bound < 0) return bound;
-    return specific.on_variance ? bound * bound : std::sqrt(bound);
-  };
-  if (!specific.lb && general.lb) specific.lb = converted(*general.lb);
-  if (!specific.ub && general.ub) specific.ub = converted(*general.ub);
-}
-
 inline void require_plain_prior(const Prior& prior) {
   if (prior.lb || prior.ub) throw Error(prior.distribution.name() + " takes no bounds");
   if (prior.on_variance) throw Error("only the prior of an SD can be on its variance");
