@@ -36,7 +36,7 @@ TEST_CASE("a share is never rounded to certainty") {
   CHECK(shown(0.0789, Style::share) == "7.9%");
   CHECK(shown(0.99975, Style::share) == ">99.9%");
   CHECK(shown(0.00025, Style::share) == "<0.1%");
-  CHECK(shown(1.0, Style::share) == "100.0%");
+  CHECK(shown(1.0, Style::share) == "100%");
   CHECK(shown(12345.6, Style::general) == "12346");
   CHECK(shown(1e300, Style::whole) == "1e+300");
 }

@@ -176,3 +176,18 @@ TEST_CASE("a psychometric question gives thresholds and curves") {
   CHECK(answer.figures.size() == 2);
   CHECK_THAT(answer.sentence, mentions("threshold"));
 }
+
+TEST_CASE("a comparison shows the formula of the model that it made") {
+  CHECK_THAT(to_text(answer_to(R"({"ask": "evidence", "drop": "x"})").sheets),
+             mentions("The nested model is rt ~ cond + (1 + cond | subj)."));
+}
+
+TEST_CASE("a refit that fails its checks shows in the answer") {
+  const char* const question = R"q({"ask": "sensitivity", "estimates": "x", "try": "normal(0, 2)"})q";
+  CHECK_FALSE(rests_on_failed_fit(answer_to(question).sheets));
+  // Refits take the fit's settings, and their warnings are the only ones in this answer.
+  const Fit hasty = sample(fitted().model(), {.warmup = 20, .draws = 10, .max_treedepth = 1});
+  const Answer answer = answer_to(question, hasty);
+  CHECK(rests_on_failed_fit(answer.sheets));
+  CHECK_THAT(answer.sheets.front().warnings.at(0), mentions("as stated"));
+}

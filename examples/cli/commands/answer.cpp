@@ -40,7 +40,7 @@ class AnswerCommand : public Command {
       for (const ly::Sheet& sheet : tabulate(answer)) sheets.push_back(sheet);
     }
     printer_.print(sheets, [&] { return ly::to_json_value(answers); });
-    return verdict(saved.fit.failed());
+    return verdict(saved.fit.failed() || ly::rests_on_failed_fit(sheets));
   }
 
  private:

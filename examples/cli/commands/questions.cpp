@@ -114,8 +114,9 @@ class QuestionCommand : public Command {
       failed = failed || options.rivals.back().fit.failed();
     }
     if (is_comparison() && question.find("name") == nullptr) question.add("name", ly::JsonValue::text(file_));
-    print(ly::answer_questions(fit, {&question, 1}, options).front());
-    return verdict(failed);
+    const ly::Answer answer = ly::answer_questions(fit, {&question, 1}, options).front();
+    print(answer);
+    return verdict(failed || ly::rests_on_failed_fit(answer.sheets));
   }
 
  private:

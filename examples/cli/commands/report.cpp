@@ -43,9 +43,9 @@ class ReportCommand : public Command {
     }
     check_output(out_, {file_});
     const ly::Fit fit = ly::is_fit_file(file_) ? loaded() : fitted();
-    ly::write_report(fit, out_, options_, exports_);
+    const ly::Report report = ly::write_report(fit, out_, options_, exports_);
     tell("wrote " + out_);
-    return verdict(fit.failed());
+    return verdict(fit.failed() || ly::rests_on_failed_fit(report));
   }
 
  private:

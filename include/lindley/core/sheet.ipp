@@ -59,6 +59,7 @@ inline SheetScale scale_of_estimates(const Sheet& sheet, const std::vector<Sheet
 inline std::string share_text(double share) {
   if (share > 0 && share < 0.0005) return "<0.1%";
   if (share < 1 && share >= 0.9995) return ">99.9%";
+  if (share == 1) return "100%";
   return fixed_point_text(100 * share, 1) + "%";
 }
 

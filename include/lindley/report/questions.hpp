@@ -28,6 +28,9 @@ LINDLEY_INLINE std::vector<Answer> answer_from_prior(const AnyModel& model,
 LINDLEY_INLINE std::vector<QuestionKind> question_kinds();
 LINDLEY_INLINE QuestionKind question_kind(const std::string& name);
 
+// Whether a fit behind these tables failed its checks, even one made along the way.
+LINDLEY_INLINE bool rests_on_failed_fit(std::span<const Sheet> sheets);
+
 // The answer's title and sentence, then its tables.
 LINDLEY_INLINE std::vector<Sheet> tabulate(const Answer& answer);
 

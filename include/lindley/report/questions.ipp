@@ -2,9 +2,11 @@
 
 #include "lindley/report/questions.hpp"
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
+#include "lindley/core/problem.hpp"
 #include "lindley/io/json.hpp"
 #include "lindley/report/questions_checks.hpp"
 #include "lindley/report/questions_decisions.hpp"
@@ -82,6 +84,16 @@ LINDLEY_INLINE QuestionKind question_kind(const std::string& name) {
   names.reserve(kinds.size());
   for (const QuestionKind& kind : kinds) names.push_back(kind.name);
   return kinds[detail::position_of(name, names, "question")];
+}
+
+LINDLEY_INLINE bool rests_on_failed_fit(std::span<const Sheet> sheets) {
+  // Every result hands on the warnings of its fits, and those of a failure all hold the same words.
+  const std::string words =
+      detail::failure_warnings({Problem{.severity = Problem::Severity::failure}}).front();
+  return std::any_of(sheets.begin(), sheets.end(), [&](const Sheet& sheet) {
+    return std::any_of(sheet.warnings.begin(), sheet.warnings.end(),
+                       [&](const std::string& warning) { return warning.find(words) != std::string::npos; });
+  });
 }
 
 LINDLEY_INLINE std::vector<Sheet> tabulate(const Answer& answer) {

@@ -102,6 +102,7 @@ inline void answer_evidence(Inquiry& inquiry) {
         (dropped.options.only_variation ? "the variation in " : "") + joined(dropped.terms, " + ");
     Sheet sheet = tabulate(factor);
     sheet.title = "Bayes factor against the model without " + terms;
+    sheet.notes.push_back(formula_note("The nested model", *nested));
     inquiry.show(sheet);
     inquiry.say("the Bayes factor for the model against one without " + terms + " was " +
                 bayes_factor_words(factor.log_bf, factor.mcse) + unless_reliable(factor.reliable));
@@ -144,8 +145,15 @@ inline AnyModel rival_model(const Inquiry& parent, const JsonValue& changes) {
   return dropped.terms.empty() ? model : drop_terms(model, dropped.terms, dropped.options);
 }
 
-inline void show_loo_comparison(Inquiry& inquiry, const LooComparison& comparison) {
-  inquiry.show(comparison);
+// With each model's formulas, since its name says little of what was dropped.
+inline void show_with_formulas(Inquiry& inquiry, std::vector<Sheet> sheets,
+                               const std::vector<NamedModel>& models) {
+  for (const NamedModel& named : models)
+    sheets.front().notes.push_back(formula_note(in_quotes(named.name), named.model));
+  for (const Sheet& sheet : sheets) inquiry.show(sheet);
+}
+
+inline void say_loo_comparison(Inquiry& inquiry, const LooComparison& comparison) {
   std::vector<std::string> parts;
   for (std::size_t i = 1; i < comparison.rows.size(); ++i) {
     const LooComparison::Row& row = comparison.rows[i];
@@ -157,8 +165,7 @@ inline void show_loo_comparison(Inquiry& inquiry, const LooComparison& compariso
                                           [](const auto& row) { return row.loo.unreliable.empty(); })));
 }
 
-inline void show_model_comparison(Inquiry& inquiry, const ModelComparison& comparison) {
-  inquiry.show(comparison);
+inline void say_model_comparison(Inquiry& inquiry, const ModelComparison& comparison) {
   const auto best =
       std::max_element(comparison.rows.begin(), comparison.rows.end(),
                        [](const auto& a, const auto& b) { return a.log_probability < b.log_probability; });
@@ -218,9 +225,13 @@ inline void answer_compare(Inquiry& inquiry) {
   for (Index i = std::ssize(fits); i < std::ssize(models); ++i)
     fits.push_back({models[i].name, sample(models[i].model, refit_settings(*fit, options.evidence, i))});
   if (by_loo) {
-    show_loo_comparison(inquiry, compare_loo(fits, leaving));
+    const LooComparison comparison = compare_loo(fits, leaving);
+    show_with_formulas(inquiry, sheets_of(comparison), models);
+    say_loo_comparison(inquiry, comparison);
   } else {
-    show_model_comparison(inquiry, compare_models(fits, options));
+    const ModelComparison comparison = compare_models(fits, options);
+    show_with_formulas(inquiry, sheets_of(comparison), models);
+    say_model_comparison(inquiry, comparison);
   }
 }
 

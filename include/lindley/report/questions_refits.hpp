@@ -21,6 +21,9 @@ struct DroppedTerms {
 LINDLEY_INLINE QuestionKeys drop_keys();
 LINDLEY_INLINE DroppedTerms read_dropped_terms(Inquiry& inquiry);
 
+// "The nested model is y ~ 1."
+LINDLEY_INLINE std::string formula_note(const std::string& subject, const AnyModel& model);
+
 LINDLEY_INLINE std::vector<Prior> priors_from_json(const JsonValue& one_or_list);
 
 // Those of the fit, less its starting values. Each `part` has its own seed, so that errors are independent.

@@ -2,6 +2,7 @@
 
 #include "lindley/report/questions_refits.hpp"
 
+#include "lindley/core/text.hpp"
 #include "lindley/evidence/marginal_likelihood.hpp"
 #include "lindley/io/analysis_parts.hpp"
 #include "lindley/report/questions_keys.hpp"
@@ -37,6 +38,10 @@ LINDLEY_INLINE DroppedTerms read_dropped_terms(Inquiry& inquiry) {
       {inquiry.flag("only_variation"), inquiry.text("drop_group"), inquiry.text("drop_parameter")}};
   if (dropped.terms.empty()) inquiry.at("drop").refuse("name a term");
   return dropped;
+}
+
+LINDLEY_INLINE std::string formula_note(const std::string& subject, const AnyModel& model) {
+  return subject + " is " + joined(model.design().formulas(), "; ") + ".";
 }
 
 LINDLEY_INLINE std::vector<Prior> priors_from_json(const JsonValue& one_or_list) {

@@ -11,6 +11,7 @@
 
 #include "lindley/core/text.hpp"
 #include "lindley/decision/derive.hpp"
+#include "lindley/evidence/nested.hpp"
 #include "lindley/evidence/power_scaling.hpp"
 #include "lindley/evidence/sensitivity.hpp"
 #include "lindley/io/analysis_parts.hpp"
@@ -116,7 +117,13 @@ inline void answer_sensitivity(Inquiry& inquiry) {
   }
   options.sampler = refit_settings(*fit, options.evidence, 0);
   const Sensitivity result = prior_sensitivity(inquiry.model(), scenarios, options);
-  inquiry.show(result);
+  for (Sheet& sheet : tabulate(result)) {
+    if (sheet.key == "sensitivity_evidence" && !dropped.terms.empty()) {
+      sheet.notes.push_back(
+          formula_note("The nested model", drop_terms(inquiry.model(), dropped.terms, dropped.options)));
+    }
+    inquiry.show(sheet);
+  }
   inquiry.say(finding_of_refits(result));
   inquiry.draw([&] { return plot_sensitivity(result); });
   if (!region) return;

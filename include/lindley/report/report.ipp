@@ -205,13 +205,26 @@ LINDLEY_INLINE Report make_report(const Fit& fit, const ReportOptions& options) 
   return report;
 }
 
-LINDLEY_INLINE void write_report(const Fit& fit, const std::filesystem::path& path,
-                                 const ReportOptions& options, const std::filesystem::path& exports) {
+LINDLEY_INLINE Report write_report(const Fit& fit, const std::filesystem::path& path,
+                                   const ReportOptions& options, const std::filesystem::path& exports) {
   check_writable(path);
   if (!exports.empty()) detail::make_export_folder(exports);
-  const Report report = make_report(fit, options);
+  Report report = make_report(fit, options);
   write_file(path, to_html(report));
   if (!exports.empty()) export_report(report, exports);
+  return report;
+}
+
+LINDLEY_INLINE bool rests_on_failed_fit(const Report& report) {
+  for (const Chapter& chapter : report.chapters) {
+    for (const Section& section : chapter.sections) {
+      for (const Content& content : section.contents) {
+        const auto* sheets = std::get_if<std::vector<Sheet>>(&content.value);
+        if (sheets != nullptr && rests_on_failed_fit(*sheets)) return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace lindley
