@@ -12,8 +12,9 @@ read_case <- function(path) {
   unknown <- setdiff(names(case), known)
   if (length(unknown) > 0) skip("the key ", unknown[1], " is not translated")
   if (!is.character(case$data)) skip("the data are not one CSV file")
-  case$data <- read.csv(file.path(dirname(path), case$data), stringsAsFactors = TRUE)
+  data <- read.csv(file.path(dirname(path), case$data), stringsAsFactors = TRUE, na.strings = c("", "NA"))
   case$formula <- lapply(case$formula, as.formula, env = globalenv())
+  case$data <- na.omit(data[intersect(unlist(lapply(case$formula, all.vars)), names(data))])
   case$nonlinear <- isTRUE(case$nonlinear)
   if (case$family == "bernoulli") as_counts(case) else case
 }
@@ -21,9 +22,8 @@ read_case <- function(path) {
 # Pools identical trials, which leaves the posterior alone and is much quicker for the peers.
 as_counts <- function(case) {
   response <- case$formula[[1]][[2]]
-  used <- intersect(unlist(lapply(case$formula, all.vars)), names(case$data))
   counts <- cbind(case$data[as.character(response)], pooled = 1)
-  case$data <- aggregate(counts, case$data[setdiff(used, as.character(response))], sum)
+  case$data <- aggregate(counts, case$data[setdiff(names(case$data), as.character(response))], sum)
   case$formula[[1]][[2]] <- bquote(.(response) | trials(pooled))
   case$family <- "binomial"
   case

@@ -30,7 +30,8 @@ transformed parameters {
 }
 model {
   vector[K + 1] log_powers = prior_power .* log(append_row(sd_participant, sigma));
-  target += -dot_product(prior_shape + inv(prior_power), log_powers) - dot_product(prior_scale, exp(-log_powers));
+  target += -dot_product(prior_shape + inv(prior_power), log_powers)
+            - dot_product(prior_scale, exp(-log_powers));
   centred ~ normal(prior_mean, prior_sd);
 
   real within = square(sigma);

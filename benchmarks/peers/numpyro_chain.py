@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import csv
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -116,7 +117,9 @@ def log_likelihood(design: Json, eta: Array) -> Array:
 def model(design: Json) -> None:
     values = {name: np.array(column, float) for name, column in design.get("covariates", {}).items()}
     values |= {predictor["name"]: linear_predictor(predictor) for predictor in design["predictors"]}
-    eta = eval(design["curve"].replace("^", "**"), {"__builtins__": {}, **FUNCTIONS}, values)
+    # Names are looked up as text, since R allows some that Python doesn't, such as lambda.
+    curve = re.sub(r"\b[A-Za-z][\w.]*", r"named['\g<0>']", design["curve"]).replace("^", "**")
+    eta = eval(curve, {"__builtins__": {}, "named": FUNCTIONS | values})
     numpyro.factor("y", log_likelihood(design, eta))
 
 
