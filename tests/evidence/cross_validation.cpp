@@ -64,15 +64,13 @@ TEST_CASE("leaving a participant or a row out agrees with refits") {
     CHECK(loo(fit, {.group = "subj", .threads = 5}).elpd_loo == people.elpd_loo);
     const std::vector<int>& subject =
         fit.model().design().rows().groups[detail::grouping_position(fit.model().design(), "subj")].level;
-    // A score's own error is about that of an importance sample whose weights vary by half their mean.
-    constexpr double score_error = 0.015;
     for (const int held_out : {0, 7, 13}) {
       check_against_refit(
           fit, whole, [&](Index row) { return subject[row] == held_out; }, people.pointwise[held_out],
-          score_error);
+          people.pointwise_mcse[held_out]);
     }
     check_against_refit(
-        fit, whole, [](Index row) { return row == 5; }, rows.pointwise[5], score_error);
+        fit, whole, [](Index row) { return row == 5; }, rows.pointwise[5], rows.pointwise_mcse[5]);
   }
 }
 

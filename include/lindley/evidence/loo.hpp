@@ -23,6 +23,7 @@ struct Loo {
 
   // For each row or level.
   Vector pointwise{};
+  Vector pointwise_mcse{};  // too small where Pareto k is high
   Vector pareto_k{};
   double k_limit = not_a_number;
   std::vector<Index> unreliable{};  // those past the limit, the worst first

@@ -40,11 +40,13 @@ class HeldOutScores {
   [[nodiscard]] Loo total() const {
     Loo result{.p_loo = 0,
                .pointwise = Vector(std::ssize(scores_)),
+               .pointwise_mcse = Vector(std::ssize(scores_)),
                .pareto_k = Vector(std::ssize(scores_)),
                .k_limit = pareto_k_limit(draws_)};
     double variance = 0;
     for (Index i = 0; i < std::ssize(scores_); ++i) {
       result.pointwise[i] = scores_[i].elpd;
+      result.pointwise_mcse[i] = std::sqrt(scores_[i].variance);
       result.pareto_k[i] = scores_[i].pareto_k;
       result.p_loo += scores_[i].within - scores_[i].elpd;
       variance += scores_[i].variance;
