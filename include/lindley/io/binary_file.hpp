@@ -26,7 +26,7 @@ class DamagedFile : public Error {
   using Error::Error;
 };
 
-inline constexpr std::uint64_t fit_format_version = 2;
+inline constexpr std::uint64_t fit_format_version = 1;
 
 // Whether the file begins as a fit file or a checkpoint does.
 LINDLEY_INLINE bool is_fit_file(const std::filesystem::path& path);
@@ -98,7 +98,6 @@ class BinaryReader {
   void operator()(Fields&... fields) {
     (get(fields), ...);
   }
-  [[nodiscard]] std::uint64_t format() const { return format_; }
   [[nodiscard]] bool exhausted() const { return unread_ == 0; }
   LINDLEY_INLINE void require(bool sound) const;
 
@@ -146,7 +145,6 @@ class BinaryReader {
   std::string name_;
   std::ifstream stream_;
   std::uint64_t unread_ = 0;
-  std::uint64_t format_ = 0;
 };
 
 }  // namespace detail

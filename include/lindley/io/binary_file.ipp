@@ -79,9 +79,10 @@ LINDLEY_INLINE void BinaryReader::check_envelope() {
   const std::uint64_t size = unread_;
   if (size < head + tail) refuse("truncated");
   std::uint64_t length = 0, expected = 0;
-  get(format_);
-  if (format_ > fit_format_version) {
-    throw Error(name_ + " has format version " + std::to_string(format_) + ", but lindley " +
+  std::uint64_t format = 0;
+  get(format);
+  if (format > fit_format_version) {
+    throw Error(name_ + " has format version " + std::to_string(format) + ", but lindley " +
                 std::string(version) + " reads only up to " + std::to_string(fit_format_version) +
                 "; use a newer lindley");
   }

@@ -35,12 +35,12 @@ void store(FitArchive auto& archive, MaybeConst<ColumnCells> auto& cells) {
           cells.check_case);
 }
 
-void store(FitArchive auto& archive, MaybeConst<RowOrigin> auto& origin) {
-  archive(origin.files, origin.file, origin.lines);
-}
-
 void store(FitArchive auto& archive, MaybeConst<RowOrigin::Filter> auto& filter) {
   archive(filter.condition, filter.dropped);
+}
+
+void store(FitArchive auto& archive, MaybeConst<RowOrigin> auto& origin) {
+  archive(origin.files, origin.file, origin.lines, origin.filters);
 }
 
 void store(FitArchive auto& archive, MaybeConst<Prior> auto& prior) {
@@ -111,7 +111,7 @@ inline void store(BinaryReader& reader, Distribution& distribution) {
 }
 
 inline void store(BinaryWriter& writer, const Table& table) {
-  writer(table.origin(), table.names(), table.origin().filters);
+  writer(table.origin(), table.names());
   for (const Column& column : table.columns()) writer(column.cells());
 }
 
@@ -119,7 +119,6 @@ inline void store(BinaryReader& reader, Table& table) {
   RowOrigin origin;
   std::vector<std::string> names;
   reader(origin, names);
-  if (reader.format() >= 2) reader(origin.filters);
   std::vector<Column> columns;
   for (std::string& name : names) {
     ColumnCells cells;
