@@ -17,6 +17,7 @@
 #include "lindley/study/calibration.hpp"
 #include "lindley/study/plan.hpp"
 #include "lindley/study/questions.hpp"
+#include "measure.hpp"
 
 namespace {
 
@@ -109,8 +110,6 @@ std::vector<HardDesign> hard_designs() {
          1);
   return designs;
 }
-
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 void print_first_failure(const ReplicateTally& tally) {
   if (tally.examples.empty()) return;

@@ -2,8 +2,6 @@
 // R.
 //
 //   effects CASES_FOLDER
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
@@ -18,6 +16,7 @@
 #include "lindley/predict/average_effects.hpp"
 #include "lindley/predict/marginal_means.hpp"
 #include "lindley/predict/predictions.hpp"
+#include "measure.hpp"
 
 namespace ly = lindley;
 
@@ -35,12 +34,6 @@ void report_time(const std::string& name, const char* what, const std::function<
   std::vector<double> times(5);
   std::generate(times.begin(), times.end(), [&] { return cpu_seconds(call); });
   std::printf("%-9s %-18s %9.5f s\n", name.c_str(), what, ly::median(times));
-}
-
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
 // New observations, since no two rows can share the work of those.

@@ -18,14 +18,13 @@
 #include "lindley/family/catalogue.hpp"
 #include "lindley/io/analysis_file.hpp"
 #include "lindley/model/sample.hpp"
+#include "measure.hpp"
 
 namespace ly = lindley;
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
 
 namespace {
-
-double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
 Json read_json(const fs::path& path) { return Json::parse(std::ifstream(path)); }
 

@@ -10,6 +10,8 @@
 
 #include "lindley/model/fit.hpp"
 
+inline double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
 struct Seconds {
   double cpu = 0;
   double wall = 0;
@@ -18,9 +20,9 @@ struct Seconds {
 template <std::invocable Work>
 Seconds time_of(const Work& work) {
   const auto wall = std::chrono::steady_clock::now();
-  const std::clock_t cpu = std::clock();
+  const double cpu = cpu_seconds();
   work();
-  return {static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC,
+  return {cpu_seconds() - cpu,
           std::chrono::duration<double>(std::chrono::steady_clock::now() - wall).count()};
 }
 

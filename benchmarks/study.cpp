@@ -2,8 +2,6 @@
 // Bayes factors are calibrated.
 //
 //   study [REPLICATES]   1,000 of each
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <ctime>
 #include <exception>
@@ -16,6 +14,7 @@
 #include "lindley/study/reliability.hpp"
 #include "lindley/study/run.hpp"
 #include "lindley/study/summary.hpp"
+#include "measure.hpp"
 
 namespace ly = lindley;
 
@@ -35,10 +34,8 @@ ly::StudyResults timed_run(const ly::Truth& truth, const std::vector<ly::StudyQu
                                                            .questions = questions,
                                                            .replicates = replicates,
                                                            .sampler = {.chains = 2, .draws = 500}}));
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   std::cout << replicates << " replicates: " << static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC
-            << " CPU s, peak memory " << usage.ru_maxrss << " kB\n\n";
+            << " CPU s, peak memory " << peak_megabytes() << " MB\n\n";
   return results;
 }
 
