@@ -16,7 +16,7 @@ FLOORS = [
     ["draws"],
     ["sampler", "formula", "decision"],
     ["model"],
-    ["predict"],
+    ["predict", "fitting.hpp"],
     ["evidence"],
     ["io"],
     ["study"],
@@ -50,7 +50,7 @@ class Layout(unittest.TestCase):
     maxDiff = None
 
     def test_folders_are_built_from_the_lowest_floor_up(self) -> None:
-        self.assertEqual([*sys.argv[1:], "lindley.hpp"], list(FLOOR))
+        self.assertEqual(sys.argv[1:], [folder for folder in FLOOR if not folder.endswith(".hpp")])
 
     def test_includes_run_down_the_floors(self) -> None:
         upward = [

@@ -1,6 +1,8 @@
 // All of the library, but for io/nlohmann.hpp and study/mpi.hpp, which serve other libraries' users.
 #pragma once
 
+#include "lindley/fitting.hpp"
+
 #include "lindley/core/cholesky.hpp"
 #include "lindley/core/config.hpp"
 #include "lindley/core/distribution.hpp"

@@ -43,13 +43,12 @@ class HeldOutScores {
                .pointwise_mcse = Vector(std::ssize(scores_)),
                .pareto_k = Vector(std::ssize(scores_)),
                .k_limit = pareto_k_limit(draws_)};
-    double variance = 0;
     for (Index i = 0; i < std::ssize(scores_); ++i) {
       result.pointwise[i] = scores_[i].elpd;
       result.pointwise_mcse[i] = std::sqrt(scores_[i].variance);
       result.pareto_k[i] = scores_[i].pareto_k;
       result.p_loo += scores_[i].within - scores_[i].elpd;
-      variance += scores_[i].variance;
+      result.pointwise_mcse[i] = std::sqrt(scores_[i].variance);
       if (scores_[i].pareto_k > result.k_limit) result.unreliable.push_back(i);
     }
     std::sort(result.unreliable.begin(), result.unreliable.end(), [&](Index a, Index b) {
@@ -57,7 +56,7 @@ class HeldOutScores {
     });
     result.elpd_loo = result.pointwise.sum();
     result.se = error_of_sum(result.pointwise);
-    if (result.unreliable.empty()) result.mcse = std::sqrt(variance);
+    if (result.unreliable.empty()) result.mcse = result.pointwise_mcse.norm();
     return result;
   }
 

@@ -1,0 +1,9 @@
+// Tables, models, fits, summaries and ROPE decisions: the part of lindley.hpp that compiles in half the time.
+#pragma once
+
+#include "lindley/data/csv.hpp"
+#include "lindley/data/transform.hpp"
+#include "lindley/decision/rope.hpp"
+#include "lindley/family/catalogue.hpp"
+#include "lindley/model/sample.hpp"
+#include "lindley/model/summary.hpp"
