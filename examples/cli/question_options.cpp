@@ -35,7 +35,7 @@ JsonValue named_values(const std::vector<std::string>& words, const lindley::Que
       object.refuse("write " + key.value + ", not " + detail::in_quotes(word));
     const std::string name = word.substr(0, equals), text = word.substr(equals + 1);
     if (object.find(name) != nullptr) object.refuse(detail::in_quotes(name) + " is given twice");
-    JsonValue list{.kind = JsonValue::Kind::list, .place = place + " " + name};
+    JsonValue list{.kind = JsonValue::Kind::list, .place = (place + " ").append(name)};
     if (key.form == Form::named_values) add_split_at_commas(list, text);
     object.add(name, key.form == Form::named_values ? list : number_or_text(text, list.place));
   }

@@ -35,7 +35,8 @@ TEST_CASE("shards of a study merge into what one run prints") {
   CHECK_THAT(folder.read("power.svg"), mentions("power(conditionB)"));
 
   for (const std::string shard : {"1", "2", "3"})
-    REQUIRE(folder.run("study study.json --shard " + shard + "/3 --out part-" + shard).status == 0);
+    REQUIRE(folder.run(("study study.json --shard " + shard).append("/3 --out part-").append(shard)).status ==
+            0);
   CHECK(folder.run("study study.json --merge part-* --json").out == whole.out);
   const Outcome partial = folder.run("study study.json --merge part-1 part-2");
   CHECK(partial.status == 3);

@@ -132,6 +132,7 @@ TEST_CASE("a chain that is shifted, too wide or frozen is a failure; slow mixing
 
 TEST_CASE("thousands of healthy variables raise nothing by chance, and the screen finds a bad one") {
   std::vector<Quantity> effects;
+  effects.reserve(2000);
   for (int i = 0; i < 2000; ++i)
     effects.push_back(renamed(normal_chains(100 + i, 0.6), "r" + std::to_string(i)));
   for (const Problem& problem : convergence_problems(summarise(Draws(effects)))) {

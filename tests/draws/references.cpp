@@ -55,7 +55,7 @@ TEST_CASE("diagnostics equal those of R's posterior package") {
                                                               {"mcse_sd", mcse_sd(x)},
                                                               {"mcse_median", mcse_quantile(x, 0.5)}};
     for (const auto& [key, figure] : figures) {
-      INFO(name + ": " + key);
+      CAPTURE(name, key);
       const auto& value = expected.at(nlohmann::json::json_pointer("/" + key));
       const double actual = figure;
       if (value.is_null()) {

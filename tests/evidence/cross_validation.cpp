@@ -122,6 +122,7 @@ TEST_CASE("a sensitivity analysis follows the closed forms as the prior widens")
   const AnyModel model = one_mean(0.4, prior(coefficients(), normal(0, 1)));
   const std::vector<double> widths{0.1, 1, 10};
   std::vector<Prior> choices;
+  choices.reserve(widths.size());
   for (const double width : widths) choices.push_back(prior(coefficients(), normal(0, width)));
   const std::vector<PriorScenario> grid = prior_grid({choices, {prior(sigma(), constant(1))}});
   const Sensitivity result = prior_sensitivity(

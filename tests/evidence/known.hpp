@@ -22,8 +22,8 @@ inline lindley::AnyModel small_model(const std::string& family, const std::strin
 inline lindley::AnyModel one_mean(double mean, const lindley::Prior& prior_of_mean,
                                   lindley::Method method = lindley::Method::automatic) {
   using namespace lindley;
-  std::vector<double> y;
-  for (int i = 0; i < 24; ++i) y.push_back(mean + (i - 11.5) / 7);
+  std::vector<double> y(24);
+  for (int i = 0; i < 24; ++i) y[i] = mean + (i - 11.5) / 7;
   return small_model("normal", "y ~ 0 + Intercept", Table({{"y", y}}),
                      {prior_of_mean, prior(sigma(), constant(1))}, method);
 }

@@ -125,9 +125,9 @@ inline void check_family(const FamilyAt& at, const std::vector<SupportPoint>& su
   const auto count = static_cast<double>(draws.size());
 
   double mass = 0, mean = 0, squares = 0, median = not_a_number, distance = 0;
-  for (std::size_t i = 0; i < support.size(); ++i) {
-    row.response = support[i].response;
-    const double probability = support[i].width * std::exp(at.log_density(row));
+  for (const auto& point : support) {
+    row.response = point.response;
+    const double probability = point.width * std::exp(at.log_density(row));
     mass += probability;
     mean += probability * row.response;
     squares += probability * row.response * row.response;

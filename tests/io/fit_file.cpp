@@ -91,9 +91,11 @@ TEST_CASE("a fit file holds no label or file name of the rows that were left out
     const std::string y = id == std::string("unfinished") ? "NA" : std::to_string(files.size());
     const std::string code = id == std::string("withdrew") ? "00424242" : "007";
     const std::string consent = id == std::string("withdrew") ? ",no," : ",yes,";
-    files.push_back(folder.write(id + std::string(".csv"), "y,consent,code,task\n" + y + consent + code +
-                                                               ",read\n" + y + consent + "7,name\n9" +
-                                                               consent + "7,practice\n"));
+    std::string text = "y,consent,code,task\n";
+    text.append(y).append(consent).append(code).append(",read\n");
+    text.append(y).append(consent).append("7,name\n");
+    text.append("9").append(consent).append("7,practice\n");
+    files.push_back(folder.write(id + std::string(".csv"), text));
   }
   const Table kept = filter(read_csv(files), "consent == 'yes' & task != 'practice'");
   const Model<Normal> model("y ~ I(task %in% c('read', 'practice')) + (1 | id) + (1 | code)", kept);

@@ -63,6 +63,7 @@ TEST_CASE("traces and ranks tell the chains apart") {
 
 TEST_CASE("of many variables, the traces show the slowest and stay small") {
   std::vector<Quantity> all;
+  all.reserve(20);
   for (int i = 0; i < 20; ++i)
     all.push_back(renamed(normal_chains(i, i == 19 ? 0.95 : 0), "v" + std::to_string(i)));
   const Figure figure = plot_trace(Draws(all));

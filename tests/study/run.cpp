@@ -122,7 +122,8 @@ TEST_CASE("the results of another study are refused, with the part that differs"
   const ScratchFolder folder;
   const StudyOptions options{.file = folder / "results"};
   run_study(make_study(model, {.participants = 9}, plan), options);
-  const auto check_refused = [&](const std::string& part, const auto& change) {
+  const auto check_refused = [&](const std::string& part,
+                                 const std::function<void(ModelPlan&, StudyPlan&)>& change) {
     ModelPlan other_model = model;
     StudyPlan other_plan = plan;
     change(other_model, other_plan);

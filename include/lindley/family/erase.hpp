@@ -112,7 +112,7 @@ struct CustomKernel {
   }
 
   [[nodiscard]] double median(const Observation& row, Predictors predictors) const {
-    const auto call = [&](auto... values) -> double {
+    const auto call = [&]([[maybe_unused]] auto... values) -> double {
       if constexpr (requires { family.median(values...); }) {
         return family.median(values...);
       } else {

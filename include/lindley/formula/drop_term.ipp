@@ -163,11 +163,11 @@ inline void require_intercept_kept(std::span<const DesignColumn> before, std::sp
              });
     };
     if (std::any_of(after.begin(), after.end(), still_carries)) continue;
-    const std::string recoded = "1 + " + column.term;
+    std::string recoded = (grouping.empty() ? "1 + " : "(1 + ") + column.term;
+    if (!grouping.empty()) recoded.append(" | ").append(grouping).append(")");
     throw Error("the columns of " + column.term + " stand in for the intercept" +
                 (grouping.empty() ? "" : " of " + grouping) +
-                ", which would be dropped with them; write the term with an intercept, as in " +
-                (grouping.empty() ? recoded : "(" + recoded + " | " + grouping + ")") +
+                ", which would be dropped with them; write the term with an intercept, as in " + recoded +
                 ", or test that its levels are equal with a Savage-Dickey contrast");
   }
 }
