@@ -75,6 +75,7 @@ TEST_CASE("a mistake in an analysis file is named with its place and its fix") {
       {R"("method": "colapsed")", R"(did you mean "collapsed"?)"},
       {R"("priors": [{"class": "b"}])", R"(item 1 of "priors": the key "prior" is missing)"},
       {R"j("priors": [{"prior": "norml(0, 1)"}])j", R"(did you mean "normal"?)"},
+      {R"j("priors": [{"prior": "normal(0, 1)", "class": ""}])j", "give a class"},
       {R"j("priors": ["normal(0, 1)"])j", R"(write {"prior")"},
       {R"j("priors": [{"prior": "gamma(1, 1)", "on": "precision"}])j", "sd, variance"},
       {R"("priors": "heartrate")", R"(did you mean "heart_rate"?)"},

@@ -94,6 +94,7 @@ LINDLEY_INLINE Prior prior_from_json(const JsonValue& value) {
   Prior prior{.target = {text("class", "b"), text("coef"), text("group"), text("dpar"), text("nlpar")},
               .distribution = stated.blame([&] { return parse_distribution(distribution); }),
               .source = text("source")};
+  if (prior.target.class_name.empty()) value.at("class").refuse(R"(give a class, or leave it out for "b")");
   if (const JsonValue* lb = value.find("lb")) prior.lb = lb->as_number();
   if (const JsonValue* ub = value.find("ub")) prior.ub = ub->as_number();
   if (const JsonValue* on = value.find("on")) {
