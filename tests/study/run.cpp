@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <functional>
 
 #include "lindley/study/results_file.hpp"
 #include "lindley/study/summary.hpp"
