@@ -121,7 +121,7 @@ LINDLEY_INLINE Answer Inquiry::finish() {
       answer_.sheets.front().warnings = fit_->draws().warnings();
     say("the fit failed its checks, so this may be wrong");
   }
-  return answer_;
+  return std::move(answer_);
 }
 
 LINDLEY_INLINE QuestionKeys all_keys(std::initializer_list<QuestionKeys> lists) {

@@ -56,7 +56,9 @@ inline std::optional<Problem> energy_problem(const Run& run) {
   double least = infinity;
   for (const double fraction : ebfmi({energies, run.chains})) least = std::min(least, fraction);
   if (least >= 0.3) return std::nullopt;
-  return Problem{Problem::Severity::warning, "ebfmi",
+  // Together with divergences this marks a funnel, whose neck a smaller step can miss without diverging.
+  const bool diverged = run.attempts.size() > 1;
+  return Problem{diverged ? Problem::Severity::failure : Problem::Severity::warning, "ebfmi",
                  "The lowest E-BFMI of a chain is " + rounded_text(least, 2) +
                      ", below 0.3: the tails are explored slowly.",
                  "Look for an SD that can come near zero or a very heavy tail, and reparameterise it or give "

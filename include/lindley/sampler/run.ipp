@@ -2,6 +2,8 @@
 
 #include "lindley/sampler/run.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -15,6 +17,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/text.hpp"
 #include "lindley/core/threads.hpp"
 #include "lindley/draws/diagnostics.hpp"
 #include "lindley/sampler/chain.hpp"
@@ -33,12 +36,14 @@ void spread_blocks(Element* elements, Index blocks, Index old_length, Index new_
 }
 
 inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team) {
-  constexpr double most_bytes = 64e9;
+  const double most_bytes =
+      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   const Index rows = run.chains * draws;
   if (static_cast<double>(rows) * static_cast<double>(columns * sizeof(double) + sizeof(Transition)) >
       most_bytes) {
     throw Error(std::to_string(rows) + " draws of " + std::to_string(columns) +
-                " values need more than the limit of 64 GB; ask for fewer draws");
+                " values need more than this machine's " + rounded_text(most_bytes / 1e9, 2) +
+                " GB; ask for fewer draws");
   }
   // As a single row, a matrix grows by reallocation, so the draws are not held twice.
   run.values.resize(1, run.values.size());
