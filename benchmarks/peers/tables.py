@@ -30,7 +30,8 @@ class Case:
         return "†" if peer and not self[peer].bulk_rate and peer in self.recorded else ""
 
     def faster_peer(self) -> str | None:
-        return max(filter(self.rate, GENERAL), key=lambda peer: self.rate(peer) or 0, default=None)
+        rates = [(rate, peer) for peer in GENERAL if (rate := self.rate(peer))]
+        return max(rates)[1] if rates else None
 
     def faster_rate(self) -> float | None:
         peer = self.faster_peer()
