@@ -163,12 +163,12 @@ inline void require_intercept_kept(std::span<const DesignColumn> before, std::sp
              });
     };
     if (std::any_of(after.begin(), after.end(), still_carries)) continue;
-    std::string recoded = (grouping.empty() ? "1 + " : "(1 + ") + column.term;
-    if (!grouping.empty()) recoded.append(" | ").append(grouping).append(")");
-    throw Error("the columns of " + column.term + " stand in for the intercept" +
-                (grouping.empty() ? "" : " of " + grouping) +
-                ", which would be dropped with them; write the term with an intercept, as in " + recoded +
-                ", or test that its levels are equal with a Savage-Dickey contrast");
+    std::string message = "the columns of " + column.term + " stand in for the intercept";
+    if (!grouping.empty()) message.append(" of ").append(grouping);
+    message += ", which would be dropped with them; write the term with an intercept, as in ";
+    message.append(grouping.empty() ? "1 + " : "(1 + ").append(column.term);
+    if (!grouping.empty()) message.append(" | ").append(grouping).append(")");
+    throw Error(message.append(", or test that its levels are equal with a Savage-Dickey contrast"));
   }
 }
 
