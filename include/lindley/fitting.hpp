@@ -1,4 +1,4 @@
-// Tables, models, fits, summaries and ROPE decisions: the part of lindley.hpp that compiles in half the time.
+// Tables, models, fits, summaries and ROPE decisions: a part of lindley.hpp that compiles sooner.
 #pragma once
 
 #include "lindley/data/csv.hpp"
