@@ -197,15 +197,20 @@ LINDLEY_INLINE Figure plot_pareto_k(const Loo& result) {
   for (std::size_t rank = 0; rank < std::min(most_labelled, result.unreliable.size()); ++rank) {
     const Index i = result.unreliable[rank];
     Datum& worst = names.data.emplace_back(datum(i));
-    if (levels.empty())
-      worst.label = result.model ? result.model->design().data().place(i) : std::to_string(i + 1);
+    if (!levels.empty()) continue;
+    // Only the line's number: a file's path would run over the other points.
+    const std::string place = result.model ? result.model->design().data().place(i) : std::to_string(i + 1);
+    worst.label = place.substr(place.rfind(' ') + 1);
   }
   return {
       .title = "Pareto k",
       .caption = "The Pareto k of leaving out each " + (result.group.empty() ? "row" : result.group) +
                  ". Above the line at " + detail::rounded_text(result.k_limit, 2) +
                  " the estimate is unreliable, as it is for " + std::to_string(result.unreliable.size()) +
-                 " of " + std::to_string(result.pareto_k.size()) + ".",
+                 " of " + std::to_string(result.pareto_k.size()) + "." +
+                 (levels.empty() && !result.unreliable.empty()
+                      ? " The worst are labelled with their lines in the data."
+                      : ""),
       .facets = {{.x = {.title = result.group.empty() ? "Row" : "Level of " + result.group, .whole = true},
                   .y = {.title = "Pareto k"},
                   .marks = {rule_at_y(result.k_limit, "limit"), std::move(sound), std::move(high),
