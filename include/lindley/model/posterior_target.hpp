@@ -52,6 +52,7 @@ class PosteriorTarget final : public Target {
   [[nodiscard]] LINDLEY_INLINE Window empty_window() const;
   LINDLEY_INLINE void fit_transport();
   LINDLEY_INLINE void rescale_covariances(Vector& position);
+  LINDLEY_INLINE std::vector<double> sampled_values(const Vector& position);
   LINDLEY_INLINE Vector with_starting_values(const Vector& position);
 
   std::shared_ptr<const Posterior> posterior_;

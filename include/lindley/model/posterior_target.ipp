@@ -71,11 +71,17 @@ LINDLEY_INLINE Vector PosteriorTarget::position_of(std::span<const double> draw)
   return position;
 }
 
-LINDLEY_INLINE Vector PosteriorTarget::with_starting_values(const Vector& position) {
-  if (starting_values_.empty()) return position;
+// Like a recorded draw, but what is integrated out stays at its guess.
+LINDLEY_INLINE std::vector<double> PosteriorTarget::sampled_values(const Vector& position) {
   std::vector<double> draw(recorded_size());
   move_to(position);
   population_.write(point_, draw);
+  return draw;
+}
+
+LINDLEY_INLINE Vector PosteriorTarget::with_starting_values(const Vector& position) {
+  if (starting_values_.empty()) return position;
+  std::vector<double> draw = sampled_values(position);
   for (const auto& [variable, value] : starting_values_) draw[variable] = value;
   try {
     return position_of(draw);
@@ -105,9 +111,7 @@ LINDLEY_INLINE Vector PosteriorTarget::start(Rng& rng, int attempt) {
 
 LINDLEY_INLINE void PosteriorTarget::rescale_covariances(Vector& position) {
   const Matrix bends = curvature(*this, position, dense_dimension());
-  std::vector<double> draw(recorded_size());
-  move_to(position);
-  population_.write(point_, draw);
+  const std::vector<double> draw = sampled_values(position);
   scales_ = population_.estimate_scales(position, bends);
   population_.rescale(scales_);
   position = position_of(draw);
@@ -116,10 +120,7 @@ LINDLEY_INLINE void PosteriorTarget::rescale_covariances(Vector& position) {
 }
 
 LINDLEY_INLINE std::string PosteriorTarget::explain_failure(const Vector& position) {
-  std::vector<double> draw(recorded_size());
-  move_to(position);
-  population_.write(point_, draw);
-  return impossible_row(population_.model(), draw)
+  return impossible_row(population_.model(), sampled_values(position))
       .value_or("the log density or its gradient is not finite there");
 }
 
