@@ -20,3 +20,10 @@ TEST_CASE("an unknown name gets the closest choice, or the list") {
   CHECK_THROWS_WITH(position_of("condb", choices, "coefficient"), mentions("did you mean \"condB\"?"));
   CHECK_THROWS_WITH(position_of("age", choices, "coefficient"), mentions("Intercept, condB"));
 }
+
+TEST_CASE("letters of any script are put in lower case, and other bytes are kept") {
+  CHECK(lower_case("ÄRGER, Ελλάδα, ДА, ȺȺ, 語") == "ärger, ελλάδα, да, ⱥⱥ, 語");
+  CHECK(lower_case("Ä\xC4RGER") == "ä\xC4rger");
+  CHECK(lower_case("A\xC3") == "a\xC3");
+  CHECK(lower_case(std::string("Ä\0Ö", 5)) == std::string("ä\0ö", 5));
+}

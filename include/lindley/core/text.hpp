@@ -20,7 +20,7 @@ LINDLEY_INLINE std::string rounded_text(double value, int digits = 4);
 LINDLEY_INLINE std::optional<double> parse_number(std::string_view text);
 
 LINDLEY_INLINE std::string in_quotes(std::string_view text);
-LINDLEY_INLINE std::string lower_case(std::string_view text);  // ASCII letters only
+LINDLEY_INLINE std::string lower_case(std::string_view text);  // of UTF-8, letter by letter
 LINDLEY_INLINE std::string joined(std::span<const std::string> parts, std::string_view separator);
 
 // "1 row", "3 rows".

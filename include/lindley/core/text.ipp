@@ -5,6 +5,8 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cwchar>
+#include <locale>
 
 namespace lindley::detail {
 
@@ -34,11 +36,36 @@ LINDLEY_INLINE std::optional<double> parse_number(std::string_view text) {
 
 LINDLEY_INLINE std::string in_quotes(std::string_view text) { return '"' + std::string(text) + '"'; }
 
+// From the first byte that is not UTF-8, the text stays as it is.
+inline std::string unicode_lower_case(std::string_view text) {
+  static const std::locale unicode(std::locale::classic(), "C.UTF-8", std::locale::ctype);
+  const auto& utf8 = std::use_facet<std::codecvt<wchar_t, char, std::mbstate_t>>(unicode);
+  std::mbstate_t reading{}, writing{};
+  std::wstring letters(text.size(), L'\0');
+  const char* unread = nullptr;
+  wchar_t* letters_end = nullptr;
+  utf8.in(reading, text.data(), text.data() + text.size(), unread, letters.data(),
+          letters.data() + letters.size(), letters_end);
+  std::use_facet<std::ctype<wchar_t>>(unicode).tolower(letters.data(), letters_end);
+  std::string result(2 * text.size(), '\0');  // a few letters grow from two bytes to three
+  const wchar_t* unwritten = nullptr;
+  char* result_end = nullptr;
+  utf8.out(writing, letters.data(), letters_end, unwritten, result.data(), result.data() + result.size(),
+           result_end);
+  result.resize(static_cast<std::size_t>(result_end - result.data()));
+  // An unfinished letter at the end counts as read.
+  if (std::mbsinit(&reading) == 0) return std::string(text);
+  return result.append(unread, text.data() + text.size());
+}
+
 LINDLEY_INLINE std::string lower_case(std::string_view text) {
   std::string result(text);
+  bool is_ascii = true;
   for (char& c : result) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    is_ascii &= static_cast<signed char>(c) >= 0;
   }
+  if (!is_ascii) result = unicode_lower_case(result);
   return result;
 }
 
