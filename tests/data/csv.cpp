@@ -168,3 +168,46 @@ TEST_CASE("published files read as they were released") {
     CHECK(filter(read_csv(*path), "region == 'headnoun'").rows() == 547);
   }
 }
+
+TEST_CASE("case is matched beyond ASCII") {
+  const std::string text = "GEFÜHL,rt\nÄrger,1\närger,2\nFreude,4\n";
+  CHECK_THROWS_WITH(parse_csv(text)["gefühl"].factor(), mentions("differ only in case"));
+  CHECK(parse_csv(text, {.ignore_case = {"Gefühl"}})["GEFÜHL"].factor().levels == Labels{"Freude", "Ärger"});
+}
+
+TEST_CASE("a final row of sums or means is an error until it is gone") {
+  const std::string trials = "id,cond,rt,ok\n1,a,512.5,1\n1,b,640.25,0\n2,a,480,1\n2,b,701,1\n3,a,587,1\n";
+  for (const char* totals :
+       {"Total,,2920.75,4", ",Sum:,2920.8,", "MEAN,Mean,584,0.8", ",,584.15,0.80", "9,,2920.75,4",
+        ",Grand total,584.2,4", ",Total,2920.75,4\n,Average,584.15,0.8"}) {
+    INFO(totals);
+    const Table table = parse_csv(trials + totals);
+    CHECK_THROWS_WITH(table["rt"].numbers(), mentions("line 7, column \"rt\"") && mentions("row of totals"));
+    CHECK_THROWS_WITH(table.take(std::vector<Index>{5})["rt"].numbers(), mentions("row of totals"));
+    CHECK(filter(table, R"(cond %in% c("a", "b"))")["rt"].numbers().size() == 5);
+  }
+  for (const char* text : {"x\n3\n5\n4\n6\n5\n23\n", "x,y\n1,20\n2,35\n4,31\n4,47\n6,12\n7,9\n4,25.66667\n"})
+    CHECK_THROWS_WITH(parse_csv(text)["x"].numbers(), mentions("row of totals"));
+
+  const ScratchFolder folder;
+  write_file(folder.path / "a.csv", "cond,rt\na,1.5\nb,2\nTotal,3.5\n");
+  write_file(folder.path / "b.csv", "cond,rt\na,4\nb,2\n");
+  CHECK_THROWS_WITH(read_csv({folder.path / "a.csv", folder.path / "b.csv"}, FileIds{})["rt"].numbers(),
+                    mentions("a.csv, line 4"));
+}
+
+TEST_CASE("a last observation is not taken for a row of totals") {
+  for (const char* text : {"x,y\n5,0\n5,0\n5,0\n5,0\n5,0\n5,0\n5,0\n",     // constant
+                           "g,x\na,0\nb,0\na,0\n,0\n",                     // and with a gap
+                           "x,y\n1,2\n2,4\n3,6\n",                         // tiny
+                           "x\n0.125\n0.25\n0.5\n1\n2\n4\n8\n",            // doubling
+                           "x\n0\n0\n1\n0\n0\n0\n1\n",                     // rare events
+                           "x\n400\n700\n450\n520\n430\n500\n",            // the mean by chance
+                           "g,x\na,1.25\nb,2.5\nc,3.75\n",                 // an ordinary label
+                           "g,x\na,1\nb,2\ntotal,3\na,0\nb,0\ntotal,6\n",  // a level of long data
+                           "id,g,x\np1,a,1\np1,b,2\np1,total,3\n",         // and of one participant
+                           "g,x\nlow,1\nhigh,9\naverage,4\n"}) {           // a caption, but other numbers
+    INFO(text);
+    CHECK_NOTHROW(parse_csv(text)["x"].numbers());
+  }
+}

@@ -55,6 +55,7 @@ struct ColumnCells {
   Factor labels{};
   bool declared = false;    // the user gave the levels, so those without rows are kept
   bool check_case = false;  // labels that differ only in case make any use of the column an error
+  bool has_totals = false;  // a number given as text beside a NaN is the sum or mean of the file's rows
 };
 
 template <class Value>

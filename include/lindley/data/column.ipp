@@ -187,6 +187,11 @@ LINDLEY_INLINE void Column::check_readable() const {
   if (first_unreadable_ < 0) return;
   const std::string cell = text(first_unreadable_);
   const std::string start = place(first_unreadable_) + ": " + detail::in_quotes(cell);
+  if (cells_->has_totals && detail::parse_number(cell)) {
+    throw Error(start +
+                " is the sum or mean of the rows above it; delete this row of totals, or filter it out by a "
+                "column in which it has no number (if it is an observation, move it up in the file)");
+  }
   if (is_numeric() && detail::read_cell_text(cell).is_number()) {
     throw Error(
         start +
@@ -258,7 +263,8 @@ LINDLEY_INLINE Column Column::take(std::span<const Index> rows) const {
                              .labels = {.levels = cells_->labels.levels,
                                         .codes = detail::values_at_rows(cells_->labels.codes, rows)},
                              .declared = cells_->declared,
-                             .check_case = cells_->check_case}};
+                             .check_case = cells_->check_case,
+                             .has_totals = cells_->has_totals}};
 }
 
 }  // namespace lindley

@@ -12,6 +12,7 @@
 #include "lindley/data/column_reader.hpp"
 #include "lindley/data/files.hpp"
 #include "lindley/data/records.hpp"
+#include "lindley/data/totals.hpp"
 
 namespace lindley {
 namespace detail {
@@ -60,6 +61,7 @@ class TableReader {
       origin_.lines.push_back(records.line());
     }
     if (layout.row_names && origin_.files.size() == 1 && options_.names.empty()) check_row_names(*pools[0]);
+    file_ends_.push_back(origin_.lines.size());
   }
 
   [[nodiscard]] Index rows() const { return std::ssize(origin_.lines); }
@@ -73,11 +75,14 @@ class TableReader {
       evidence_.point = evidence_.point || mark == '.';
       evidence_.comma = evidence_.comma || mark == ',';
     }
+    std::vector<ColumnCells> cells(readers.size());
+    // The temporary frees each pool as soon as its cells exist.
+    for (std::size_t j = 0; j < cells.size(); ++j)
+      cells[j] = ColumnReader(std::move(readers[j])).cells(evidence_);
+    std::size_t first = 0;
+    for (const std::size_t end : file_ends_) doubt_final_totals(cells, std::exchange(first, end), end);
     std::vector<Column> columns;
-    for (std::size_t j = 0; j < readers.size(); ++j) {
-      // The temporary frees each pool as soon as its column exists.
-      columns.emplace_back(names_[j], ColumnReader(std::move(readers[j])).cells(evidence_));
-    }
+    for (std::size_t j = 0; j < cells.size(); ++j) columns.emplace_back(names_[j], std::move(cells[j]));
     return {std::move(columns), std::move(origin_)};
   }
 
@@ -181,6 +186,7 @@ class TableReader {
   std::vector<ColumnRules> rules_;
   MarkEvidence evidence_;
   RowOrigin origin_;
+  std::vector<std::size_t> file_ends_;  // in rows
 };
 
 inline std::string id_of_file(const std::filesystem::path& path, const std::string& pattern) {
