@@ -20,6 +20,10 @@ TEST_CASE("arithmetic on columns, segments and spans agrees with Eigen's") {
   CHECK(sum_of_squares(left.segment(3, 11)) == left.segment(3, 11).squaredNorm());
   CHECK(total(std::vector<double>{1, 2, 4}) == 7);
   CHECK(total(Vector()) == 0);
+  CHECK(sum_of_deviations(left, 2) == left.sum() - 42);
+  CHECK(sum_of_squared_deviations(std::vector<double>{1, 2, 4}, 2) == 5);
+  CHECK(smallest_of(left) == left.minCoeff());
+  CHECK(largest_of(left) == left.maxCoeff());
   CHECK(scaled(left, 3) == 3 * left);
   CHECK(difference(left, right) == left - right);
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lindley/core/lanes.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley {
 namespace detail {
@@ -101,7 +102,8 @@ LINDLEY_INLINE void solve_lower_in_place(const Eigen::Ref<const Matrix>& lower, 
   for (Index c = 0; c < right.cols(); ++c) {
     double* x = right.data() + c * right.outerStride();
     // Leading zeros stay zero, which saves two thirds of the work of inverting L.
-    const Index first = std::find_if(x, x + size, [](double value) { return value != 0; }) - x;
+    Index first = 0;
+    while (first < size && x[first] == 0) ++first;
     for (Index top = first; top < size; top += lane_count) {
       const Index end = std::min(top + lane_count, size);
       detail::subtract_columns(x + top, end - top, lower.data() + first * stride + top, stride, x + first, 1,
@@ -118,10 +120,11 @@ LINDLEY_INLINE void solve_lower_transposed_in_place(const Eigen::Ref<const Matri
                                                     Eigen::Ref<Matrix> right) {
   const Index size = lower.rows();
   for (Index j = size - 1; j >= 0; --j) {
-    const Index below = size - 1 - j;
+    const std::span column(lower.data() + j * lower.outerStride() + j + 1, size - 1 - j);
     const double inverse = 1 / lower(j, j);
     for (Index c = 0; c < right.cols(); ++c) {
-      right(j, c) = (right(j, c) - lower.col(j).tail(below).dot(right.col(c).tail(below))) * inverse;
+      double* x = &right(j, c);
+      *x = (*x - detail::dot(column, std::span(x + 1, column.size()))) * inverse;
     }
   }
 }
@@ -132,7 +135,7 @@ LINDLEY_INLINE Matrix matrix_product(const Matrix& left, const Matrix& right) {
     detail::subtract_columns(product.col(j).data(), left.rows(), left.data(), left.rows(),
                              right.col(j).data(), 1, left.cols());
   }
-  product *= -1;
+  detail::scale(product, -1);
   return product;
 }
 

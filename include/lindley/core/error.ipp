@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
@@ -59,8 +60,8 @@ LINDLEY_INLINE std::string suggestion(std::string_view name, std::span<const std
 
 LINDLEY_INLINE Index position_of(std::string_view name, std::span<const std::string> choices,
                                  std::string_view kind) {
-  const auto found = std::find(choices.begin(), choices.end(), name);
-  if (found != choices.end()) return found - choices.begin();
+  if (const std::size_t found = find_name(choices, name); found < choices.size())
+    return static_cast<Index>(found);
   throw Error("no " + std::string(kind) + " " + in_quotes(name) + suggestion(name, choices));
 }
 

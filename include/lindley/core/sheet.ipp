@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley {
@@ -102,8 +103,8 @@ inline std::size_t code_point_width(char32_t code) {
                             {0xF900, 0xFAFF}, {0xFE30, 0xFE6F},   {0xFF00, 0xFF60},
                             {0xFFE0, 0xFFE6}, {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}};
   const auto holds = [code](Range range) { return code >= range.first && code <= range.second; };
-  if (std::any_of(std::begin(combining), std::end(combining), holds)) return 0;
-  return std::any_of(std::begin(wide), std::end(wide), holds) ? 2 : 1;
+  if (any_in(std::span<const Range>(combining), holds)) return 0;
+  return any_in(std::span<const Range>(wide), holds) ? 2 : 1;
 }
 
 LINDLEY_INLINE std::size_t display_width(std::string_view text) {
@@ -132,6 +133,7 @@ inline std::string without_controls(std::string text) {
 // Numbers go on the right, with their decimal points lined up.
 class TextColumn {
  public:
+  TextColumn() = default;
   TextColumn(const std::string& heading, bool numeric) : width_(display_width(heading)), numeric_(numeric) {}
 
   void make_room_for(const std::string& cell) {
@@ -151,10 +153,10 @@ class TextColumn {
     return numeric_ ? display_width(cell.substr(std::min(cell.find_first_of(".e%"), cell.size()))) : 0;
   }
 
-  std::size_t width_;
+  std::size_t width_ = 0;
   std::size_t before_point_ = 0;
   std::size_t from_point_ = 0;
-  bool numeric_;
+  bool numeric_ = false;
 };
 
 inline void end_text_line(std::ostream& stream, std::string& line) {
@@ -167,7 +169,7 @@ inline void write_text_record(std::ostream& stream, const Sheet& sheet) {
   const std::vector<SheetCell>& row = sheet.rows.front();
   const std::vector<std::string> cells = formatted_row(sheet, row);
   const auto is_shown = [&](std::size_t j) { return !std::holds_alternative<std::monostate>(row[j]); };
-  TextColumn headings("", false);
+  TextColumn headings;
   for (std::size_t j = 0; j < cells.size(); ++j) {
     if (is_shown(j)) headings.make_room_for(sheet.columns[j].heading);
   }
@@ -181,9 +183,9 @@ inline void write_text_record(std::ostream& stream, const Sheet& sheet) {
 
 // Each row is formatted twice, because the texts of a long table would take as much memory as the sheet.
 inline void write_text_table(std::ostream& stream, const Sheet& sheet) {
-  std::vector<TextColumn> columns;
-  for (const SheetColumn& column : sheet.columns)
-    columns.emplace_back(column.heading, is_numeric(sheet, columns.size()));
+  std::vector<TextColumn> columns(sheet.columns.size());
+  for (std::size_t j = 0; j < columns.size(); ++j)
+    columns[j] = {sheet.columns[j].heading, is_numeric(sheet, j)};
   for (const auto& row : sheet.rows) {
     const std::vector<std::string> cells = formatted_row(sheet, row);
     for (std::size_t j = 0; j < cells.size(); ++j) columns[j].make_room_for(cells[j]);
@@ -217,9 +219,10 @@ inline std::string wrapped_paragraph(const std::string& paragraph) {
 inline void write_text_sheet(std::ostream& stream, const Sheet& sheet) {
   if (!sheet.title.empty()) stream << without_controls(sheet.title) + '\n';
   if (sheet.prose) {
-    for (std::vector<std::string>& row : formatted_cells(sheet)) {
-      row.front() += ':';
-      stream << wrapped_paragraph(joined(row, " "));
+    for (const auto& row : sheet.rows) {
+      std::vector<std::string> cells = formatted_row(sheet, row);
+      cells.front() += ':';
+      stream << wrapped_paragraph(joined(cells, " "));
     }
   } else if (!sheet.rows.empty() && !sheet.columns.empty()) {
     (sheet.record ? write_text_record : write_text_table)(stream, sheet);
@@ -258,7 +261,7 @@ LINDLEY_INLINE std::vector<std::vector<std::string>> formatted_cells(const Sheet
 }
 
 LINDLEY_INLINE bool is_numeric(const Sheet& sheet, std::size_t column) {
-  return std::any_of(sheet.rows.begin(), sheet.rows.end(), [column](const auto& row) {
+  return detail::any_in(sheet.rows, [column](const auto& row) {
     return std::holds_alternative<double>(row.at(column)) || std::holds_alternative<Index>(row[column]);
   });
 }

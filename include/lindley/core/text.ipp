@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cwchar>
 #include <locale>
+#include <vector>
 
 namespace lindley::detail {
 
@@ -41,7 +42,7 @@ inline std::string unicode_lower_case(std::string_view text) {
   static const std::locale unicode(std::locale::classic(), "C.UTF-8", std::locale::ctype);
   const auto& utf8 = std::use_facet<std::codecvt<wchar_t, char, std::mbstate_t>>(unicode);
   std::mbstate_t reading{}, writing{};
-  std::wstring letters(text.size(), L'\0');
+  std::vector<wchar_t> letters(text.size());
   const char* unread = nullptr;
   wchar_t* letters_end = nullptr;
   utf8.in(reading, text.data(), text.data() + text.size(), unread, letters.data(),

@@ -88,7 +88,7 @@ LINDLEY_INLINE Team::Team(int size) : size_(std::max(size, 1)) {
   if (size_ == 1) return;
   crew_ = std::make_unique<Crew>();
   for (int member = 1; member < size_; ++member)
-    crew_->threads.emplace_back(&Crew::serve, crew_.get(), member);
+    crew_->threads.emplace_back([crew = crew_.get(), member] { crew->serve(member); });
 }
 
 LINDLEY_INLINE Team::~Team() = default;

@@ -18,6 +18,7 @@ concept Contiguous = static_cast<int>(T::InnerStrideAtCompileTime) == 1 &&
 template <std::floating_point Number>
 struct Numbers : std::span<Number> {
   using std::span<Number>::span;
+  Numbers(std::span<Number> numbers) : std::span<Number>(numbers) {}
   template <class T>
   requires Contiguous<std::remove_cvref_t<T>> Numbers(T&& numbers)
       : std::span<Number>(numbers.data(), numbers.size()) {}
@@ -26,6 +27,11 @@ struct Numbers : std::span<Number> {
 // Those that are passed together have one length.
 LINDLEY_INLINE double total(Numbers<const double> values);
 LINDLEY_INLINE double dot(Numbers<const double> left, Numbers<const double> right);
+LINDLEY_INLINE double sum_of_deviations(Numbers<const double> values, double centre);
+LINDLEY_INLINE double sum_of_squared_deviations(Numbers<const double> values, double centre);
+LINDLEY_INLINE double smallest_of(Numbers<const double> values);  // these two need at least one
+LINDLEY_INLINE double largest_of(Numbers<const double> values);
+LINDLEY_INLINE void shift(Numbers<double> values, double amount);
 LINDLEY_INLINE void scale(Numbers<double> values, double factor);
 LINDLEY_INLINE void add_scaled(Numbers<double> target, double factor, Numbers<const double> values);
 LINDLEY_INLINE void multiply_each(Numbers<double> target, Numbers<const double> factors);

@@ -12,14 +12,26 @@ auto as_eigen(Numbers<Number> values) {
   return Eigen::Map<Mapped>(values.data(), std::ssize(values));
 }
 
-// Eigen's `sum` starts at the first aligned number, so its rounding would depend on the address.
-LINDLEY_INLINE double total(Numbers<const double> values) {
-  return as_eigen(values).dot(Vector::Ones(std::ssize(values)));
-}
+// Eigen's plain `sum` starts at the first aligned number, so its rounding would depend on the address.
+LINDLEY_INLINE double total(Numbers<const double> values) { return sum_of_deviations(values, 0); }
 
 LINDLEY_INLINE double dot(Numbers<const double> left, Numbers<const double> right) {
   return as_eigen(left).dot(as_eigen(right));
 }
+
+LINDLEY_INLINE double sum_of_deviations(Numbers<const double> values, double centre) {
+  return (as_eigen(values).array() - centre).sum();
+}
+
+LINDLEY_INLINE double sum_of_squared_deviations(Numbers<const double> values, double centre) {
+  return (as_eigen(values).array() - centre).square().sum();
+}
+
+LINDLEY_INLINE double smallest_of(Numbers<const double> values) { return as_eigen(values).minCoeff(); }
+
+LINDLEY_INLINE double largest_of(Numbers<const double> values) { return as_eigen(values).maxCoeff(); }
+
+LINDLEY_INLINE void shift(Numbers<double> values, double amount) { as_eigen(values).array() += amount; }
 
 LINDLEY_INLINE void scale(Numbers<double> values, double factor) { as_eigen(values) *= factor; }
 

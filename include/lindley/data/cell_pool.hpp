@@ -1,12 +1,10 @@
 // Collects the cells of one column of a file, keeping each distinct text once.
 #pragma once
 
-#include <cstdint>
-#include <string>
 #include <string_view>
 #include <vector>
 
-#include "lindley/core/config.hpp"
+#include "lindley/core/distinct_texts.hpp"
 
 namespace lindley::detail {
 
@@ -15,26 +13,25 @@ class CellPool {
  public:
   static constexpr int measured = -2;  // the code of a row whose value is the next of `measurements`
 
-  LINDLEY_INLINE void add(std::string_view cell);
+  void add(std::string_view cell) {
+    if (measured_mark != '\0' && measure(cell)) return;
+    const auto [code, is_new] = texts.add(cell);
+    codes.push_back(code);
+    if (is_new && code == texts_before_measuring && may_measure) choose_measured_mark();
+  }
 
   std::vector<int> codes{};  // for each row, its position in `texts`
-  std::vector<std::string> texts{};
+  DistinctTexts texts;
   // Decimals that hardly ever repeat would fill the pool, so past some size they are read at once.
   bool may_measure = true;
   char measured_mark = '\0';  // their decimal mark, once that has begun
   std::vector<double> measurements{};
 
  private:
-  struct Slot {
-    std::uint64_t key = 0;
-    int code = -1;
-  };
+  static constexpr int texts_before_measuring = 1 << 14;
 
   LINDLEY_INLINE bool measure(std::string_view cell);
-  LINDLEY_INLINE void grow();
-  LINDLEY_INLINE Slot& slot_of(std::uint64_t key, std::string_view cell);
-
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  LINDLEY_INLINE void choose_measured_mark();
 };
 
 }  // namespace lindley::detail

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
@@ -41,7 +42,7 @@ LINDLEY_INLINE std::optional<double> number_with_mark(std::string_view text, cha
 
 LINDLEY_INLINE CellReading read_cell_text(std::string_view text) {
   CellReading reading{.with_point = number_with_mark(text, '.')};
-  const bool has_mark = std::any_of(text.begin(), text.end(), [](char c) { return c == '.' || c == ','; });
+  const bool has_mark = any_in(text, [](char c) { return c == '.' || c == ','; });
   reading.with_comma = has_mark ? number_with_mark(text, ',') : reading.with_point;
   if (reading.is_number()) return reading;
   const std::string word = lower_case(text);

@@ -5,7 +5,6 @@
 #include <initializer_list>
 #include <iterator>
 #include <memory>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -72,7 +71,7 @@ namespace detail {
 
 // Sorts the levels: numbers by value, then text alphabetically whatever its case.
 LINDLEY_INLINE Factor with_sorted_levels(Factor factor);
-LINDLEY_INLINE Factor without_unused_levels(Factor factor, const std::set<std::string>& spared = {});
+LINDLEY_INLINE Factor without_unused_levels(Factor factor, std::span<const std::string> spared = {});
 LINDLEY_INLINE Factor factor_of_labels(std::span<const std::string_view> labels);
 
 LINDLEY_INLINE void check_rows_exist(std::span<const Index> rows, Index size);

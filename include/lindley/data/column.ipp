@@ -4,12 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <tuple>
-#include <unordered_map>
-#include <unordered_set>
+#include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/data/cell_text.hpp"
 
@@ -31,44 +30,41 @@ inline Factor with_level_order(Factor factor, std::span<const std::size_t> order
 }
 
 LINDLEY_INLINE Factor with_sorted_levels(Factor factor) {
-  std::vector<std::pair<double, std::string>> keys;
-  keys.reserve(factor.levels.size());
+  std::vector<double> values;
+  std::vector<std::string> lowered;
   for (const std::string& level : factor.levels) {
     const double value = parse_number(level).value_or(infinity);
-    keys.emplace_back(std::isnan(value) ? infinity : value, lower_case(level));
+    values.push_back(std::isnan(value) ? infinity : value);
+    lowered.push_back(lower_case(level));
   }
-  std::vector<std::size_t> order(keys.size());
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  // On a tie the lower-case label comes first, as in R.
-  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return keys[a] != keys[b] ? keys[a] < keys[b] : factor.levels[b] < factor.levels[a];
+  const auto order = order_by(values.size(), [&](std::size_t a, std::size_t b) {
+    if (values[a] != values[b]) return values[a] < values[b];
+    // On a tie the lower-case label comes first, as in R.
+    return lowered[a] != lowered[b] ? lowered[a] < lowered[b] : factor.levels[b] < factor.levels[a];
   });
   return with_level_order(std::move(factor), order);
 }
 
-LINDLEY_INLINE Factor without_unused_levels(Factor factor, const std::set<std::string>& spared) {
+LINDLEY_INLINE Factor without_unused_levels(Factor factor, std::span<const std::string> spared) {
   std::vector<char> used(factor.levels.size());
   for (const int code : factor.codes) {
     if (code != Factor::missing) used[static_cast<std::size_t>(code)] = 1;
   }
+  const DistinctTexts wanted(spared);
   std::vector<std::size_t> kept;
   for (std::size_t level = 0; level < used.size(); ++level) {
-    if (used[level] != 0 || spared.contains(factor.levels[level])) kept.push_back(level);
+    if (used[level] != 0 || wanted.contains(factor.levels[level])) kept.push_back(level);
   }
   if (kept.size() == used.size()) return factor;
   return with_level_order(std::move(factor), kept);
 }
 
 LINDLEY_INLINE Factor factor_of_labels(std::span<const std::string_view> labels) {
-  Factor factor;
-  std::unordered_map<std::string_view, int> known{{"", Factor::missing}};
-  factor.codes.reserve(labels.size());
-  for (const std::string_view label : labels) {
-    const auto [found, added] = known.try_emplace(label, static_cast<int>(factor.levels.size()));
-    if (added) factor.levels.emplace_back(label);
-    factor.codes.push_back(found->second);
-  }
-  return with_sorted_levels(std::move(factor));
+  DistinctTexts levels;
+  std::vector<int> codes(labels.size());
+  for (std::size_t row = 0; row < codes.size(); ++row)
+    codes[row] = labels[row].empty() ? Factor::missing : levels.add(labels[row]).position;
+  return with_sorted_levels({std::move(levels).list(), std::move(codes)});
 }
 
 inline std::string cell_number_text(double value, ColumnCells::Type type) {
@@ -78,24 +74,18 @@ inline std::string cell_number_text(double value, ColumnCells::Type type) {
 }
 
 inline Factor factor_of_numbers(const ColumnCells& cells) {
-  Factor factor = cells.labels;
-  factor.codes.resize(cells.numbers.size(), Factor::missing);
-  std::unordered_map<std::string, int> by_text;
-  for (const std::string& level : factor.levels) by_text.emplace(level, static_cast<int>(by_text.size()));
-  std::unordered_map<double, int> by_value;
+  std::vector<int> codes = cells.labels.codes;
+  codes.resize(cells.numbers.size(), Factor::missing);
+  DistinctTexts levels(cells.labels.levels), values;
+  std::vector<int> code_of_value;
   for (std::size_t row = 0; row < cells.numbers.size(); ++row) {
-    const double value = cells.numbers[row];
-    if (factor.codes[row] != Factor::missing || std::isnan(value)) continue;
-    const auto [found, is_new] = by_value.try_emplace(value);
-    if (is_new) {
-      const auto [level, added] =
-          by_text.try_emplace(cell_number_text(value, cells.type), static_cast<int>(factor.levels.size()));
-      if (added) factor.levels.push_back(level->first);
-      found->second = level->second;
-    }
-    factor.codes[row] = found->second;
+    const double number = cells.numbers[row];
+    if (codes[row] != Factor::missing || std::isnan(number)) continue;
+    const auto [value, is_new] = values.add(bytes_of(number));
+    if (is_new) code_of_value.push_back(levels.add(cell_number_text(number, cells.type)).position);
+    codes[row] = code_of_value[value];
   }
-  return with_sorted_levels(without_unused_levels(std::move(factor)));
+  return with_sorted_levels(without_unused_levels({std::move(levels).list(), std::move(codes)}));
 }
 
 inline void check_column_cells(const std::string& name, const ColumnCells& cells) {
@@ -107,9 +97,9 @@ inline void check_column_cells(const std::string& name, const ColumnCells& cells
                                ? cells.numbers.empty()
                                : codes.empty() || codes.size() == cells.numbers.size();
   if (!sizes_agree) refuse("its numbers and its labels don't match");
-  std::unordered_set<std::string_view> seen;
+  DistinctTexts seen;
   for (const std::string& level : levels) {
-    if (!seen.insert(level).second) refuse("the level " + in_quotes(level) + " is given twice");
+    if (!seen.add(level).is_new) refuse("the level " + in_quotes(level) + " is given twice");
   }
   for (const int code : codes) {
     if (code < Factor::missing || code >= std::ssize(levels)) {
@@ -204,15 +194,20 @@ LINDLEY_INLINE void Column::check_readable() const {
 LINDLEY_INLINE void Column::check_case() const {
   if (!cells_->check_case) return;
   const Factor& factor = cells_->labels;
-  std::unordered_map<std::string, Index> first_rows;
+  detail::DistinctTexts lowered;
+  std::vector<Index> first_rows;  // of those
   std::vector<char> seen(factor.levels.size());
   for (Index row = 0; row < size(); ++row) {
     const int code = factor.codes[static_cast<std::size_t>(row)];
     if (code == Factor::missing || std::exchange(seen[static_cast<std::size_t>(code)], 1) != 0) continue;
-    const auto [first, added] = first_rows.try_emplace(detail::lower_case(text(row)), row);
-    if (added) continue;
+    const auto [label, is_new] = lowered.add(detail::lower_case(text(row)));
+    if (is_new) {
+      first_rows.push_back(row);
+      continue;
+    }
     throw Error(
-        place(row) + ": " + detail::in_quotes(text(row)) + " and " + detail::in_quotes(text(first->second)) +
+        place(row) + ": " + detail::in_quotes(text(row)) + " and " +
+        detail::in_quotes(text(first_rows[label])) +
         R"( differ only in case; list the column in the option "ignore_case" to merge them, or in "labels" to keep them apart)");
   }
 }

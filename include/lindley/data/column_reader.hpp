@@ -28,8 +28,11 @@ struct MarkEvidence {
 
 class ColumnReader {
  public:
-  LINDLEY_INLINE ColumnReader(CellPool pool, const ColumnRules& rules);
+  ColumnRules rules;
+  CellPool pool;
 
+  // Once the pool is full, and before the other two.
+  LINDLEY_INLINE void interpret_texts();
   [[nodiscard]] char evident_mark() const { return mark_; }  // 0 if its cells show none
   [[nodiscard]] LINDLEY_INLINE ColumnCells cells(const MarkEvidence& evidence) &&;
 
@@ -39,8 +42,6 @@ class ColumnReader {
   [[nodiscard]] LINDLEY_INLINE Factor factor_of_texts(std::span<const std::string> texts) const;
   [[nodiscard]] LINDLEY_INLINE ColumnCells label_cells();
 
-  CellPool pool_;
-  ColumnRules rules_;
   std::vector<CellReading> readings_;  // of the pool's texts
   ColumnCells::Type type_ = ColumnCells::Type::label;
   char mark_ = '\0';

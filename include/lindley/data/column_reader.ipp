@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
@@ -25,40 +26,39 @@ inline bool is_accounting_negative(std::string_view text) {
   return read_cell_text(text.substr(bracketed ? 1 : 0)).is_number();
 }
 
-LINDLEY_INLINE ColumnReader::ColumnReader(CellPool pool, const ColumnRules& rules)
-    : pool_(std::move(pool)), rules_(rules) {
-  std::vector<Index> rows(pool_.texts.size());
-  for (const int code : pool_.codes) {
+LINDLEY_INLINE void ColumnReader::interpret_texts() {
+  readings_ = std::vector<CellReading>(pool.texts.size());
+  std::vector<Index> rows(pool.texts.size());
+  for (const int code : pool.codes) {
     if (code != CellPool::measured) ++rows[static_cast<std::size_t>(code)];
   }
-  std::vector<CellReading> gaps;
-  for (const std::string& text : rules_.missing) gaps.push_back(read_cell_text(text));
+  std::vector<CellReading> gaps(rules.missing.size());
+  for (std::size_t k = 0; k < gaps.size(); ++k) gaps[k] = read_cell_text(rules.missing[k]);
   CellTally numbers, logicals, words;
   Index points = 0, commas = 0;
-  readings_.reserve(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    CellReading& reading = readings_.emplace_back(read_cell_text(pool_.texts[i]));
+    CellReading& reading = readings_[i] = read_cell_text(pool.texts[i]);
     for (std::size_t k = 0; k < gaps.size(); ++k) {
       // The code -999 also comes as -999.00.
       const bool same_number =
           !reading.is_ambiguous() && reading.is_number() && gaps[k].with_point &&
           gaps[k].with_point == (reading.with_point ? reading.with_point : reading.with_comma);
-      if (same_number || pool_.texts[i] == rules_.missing[k]) reading = {.missing = true};
+      if (same_number || pool.texts[i] == rules.missing[k]) reading = {.missing = true};
     }
     if (reading.missing || reading.maybe_missing) continue;
-    const bool numeric = reading.is_number() || is_accounting_negative(pool_.texts[i]);
+    const bool numeric = reading.is_number() || is_accounting_negative(pool.texts[i]);
     CellTally& tally = numeric ? numbers : (reading.logical ? logicals : words);
     tally.rows += rows[i];
     ++tally.distinct;
     if (reading.evident_mark() != '\0') (reading.with_point ? points : commas) += rows[i];
   }
-  if (rules_.labels) return;
-  const bool measured = pool_.measured_mark != '\0';
+  if (rules.labels) return;
+  const bool measured = pool.measured_mark != '\0';
   if (measured || numbers.rows >= std::max(words.rows, logicals.rows) ||
       numbers.distinct > words.distinct + logicals.distinct) {
     type_ = ColumnCells::Type::number;
     if (points + commas > 0) mark_ = commas > points ? ',' : '.';
-    if (measured) mark_ = pool_.measured_mark;
+    if (measured) mark_ = pool.measured_mark;
   } else if (logicals.rows >= words.rows) {
     type_ = ColumnCells::Type::logical;
   }
@@ -69,19 +69,19 @@ LINDLEY_INLINE std::vector<double> ColumnReader::values(const MarkEvidence& evid
   const bool comma_shown = mark_ == ',' || (mark_ == '\0' && !evidence.point && evidence.comma);
   // Beside decimal points in a comma-separated file, "1,2" is more likely a list.
   const char mark =
-      rules_.decimal.value_or(comma_shown && !(evidence.commas_separate && evidence.point) ? ',' : '.');
+      rules.decimal.value_or(comma_shown && !(evidence.commas_separate && evidence.point) ? ',' : '.');
   // Where nothing shows the mark, 1.389 among whole numbers such as 987 may well be 1389.
   const auto is_hundreds = [](const CellReading& reading) {
     return reading.with_point && reading.with_point == reading.with_comma &&
            std::abs(*reading.with_point) >= 100 && std::abs(*reading.with_point) < 1000;
   };
-  const bool may_be_thousands = mark_ == '\0' && !evidence.point && !evidence.comma &&
-                                std::any_of(readings_.begin(), readings_.end(), is_hundreds);
+  const bool may_be_thousands =
+      mark_ == '\0' && !evidence.point && !evidence.comma && any_in(readings_, is_hundreds);
   std::vector<double> result(readings_.size(), not_a_number);
   for (std::size_t i = 0; i < result.size(); ++i) {
     const CellReading& reading = readings_[i];
-    if (reading.is_ambiguous() && !rules_.decimal &&
-        (may_be_thousands || pool_.texts[i].find(mark) == std::string::npos))
+    if (reading.is_ambiguous() && !rules.decimal &&
+        (may_be_thousands || pool.texts[i].find(mark) == std::string::npos))
       continue;
     const auto& number = mark == '.' ? reading.with_point : reading.with_comma;
     result[i] = (type_ == ColumnCells::Type::logical ? reading.logical : number).value_or(not_a_number);
@@ -93,20 +93,24 @@ LINDLEY_INLINE std::vector<double> ColumnReader::values(const MarkEvidence& evid
 LINDLEY_INLINE std::vector<std::string> ColumnReader::spellings(const std::vector<double>& values) const {
   constexpr std::size_t exact_digits = 15;
   std::vector<std::string> kept(values.size());
-  std::unordered_map<double, std::size_t> fractions;
+  DistinctTexts fractions;
+  std::vector<std::size_t> first_spelling;  // of each of those
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const std::string& text = pool_.texts[i];
+    const std::string& text = pool.texts[i];
     if (readings_[i].missing || readings_[i].maybe_missing) continue;
     const bool odd_id = ((text.size() > 1 && text[0] == '0') || text.size() > exact_digits) &&
-                        std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+                        text.find_first_not_of("0123456789") == std::string::npos;
     if (std::isnan(values[i]) || odd_id) {
       kept[i] = text;
     } else if (values[i] != std::floor(values[i])) {
       // Items 1.1 and 1.10 differ, but 0.50 by itself is just 0.5.
-      const auto [first, added] = fractions.try_emplace(values[i], i);
-      if (added) continue;
+      const auto [fraction, is_new] = fractions.add(bytes_of(values[i]));
+      if (is_new) {
+        first_spelling.push_back(i);
+        continue;
+      }
       kept[i] = text;
-      kept[first->second] = pool_.texts[first->second];
+      kept[first_spelling[fraction]] = pool.texts[first_spelling[fraction]];
     }
   }
   return kept;
@@ -115,7 +119,7 @@ LINDLEY_INLINE std::vector<std::string> ColumnReader::spellings(const std::vecto
 // Gives each row the label that stands in for its text.
 LINDLEY_INLINE Factor ColumnReader::factor_of_texts(std::span<const std::string> texts) const {
   Factor distinct = factor_of_labels(std::vector<std::string_view>(texts.begin(), texts.end()));
-  Factor factor{.levels = std::move(distinct.levels), .codes = pool_.codes};
+  Factor factor{.levels = std::move(distinct.levels), .codes = pool.codes};
   for (int& code : factor.codes)
     code = code == CellPool::measured ? Factor::missing : distinct.codes[static_cast<std::size_t>(code)];
   return factor;
@@ -123,29 +127,33 @@ LINDLEY_INLINE Factor ColumnReader::factor_of_texts(std::span<const std::string>
 
 LINDLEY_INLINE ColumnCells ColumnReader::label_cells() {
   ColumnCells cells{.type = ColumnCells::Type::label};
-  std::unordered_map<std::string, std::size_t> first_of_case;
+  std::vector<std::string> texts = std::move(pool.texts).list();
+  DistinctTexts lowered;
+  std::vector<std::size_t> first_spelling;  // of each of those
   for (std::size_t i = 0; i < readings_.size(); ++i) {
-    std::string& text = pool_.texts[i];
+    std::string& text = texts[i];
     if (readings_[i].missing) text.clear();
     if (text.starts_with('\'') && needs_formula_guard(text)) text.erase(0, 1);
-    const std::string& first = pool_.texts[first_of_case.try_emplace(lower_case(text), i).first->second];
-    if (rules_.ignore_case) text = first;
-    if (text != first && !rules_.labels) cells.check_case = true;
+    const auto [label, is_new] = lowered.add(lower_case(text));
+    if (is_new) first_spelling.push_back(i);
+    const std::string& first = texts[first_spelling[label]];
+    if (rules.ignore_case) text = first;
+    if (text != first && !rules.labels) cells.check_case = true;
   }
-  cells.labels = factor_of_texts(pool_.texts);
+  cells.labels = factor_of_texts(texts);
   return cells;
 }
 
 LINDLEY_INLINE ColumnCells ColumnReader::cells(const MarkEvidence& evidence) && {
   if (type_ == ColumnCells::Type::label) return label_cells();
   const std::vector<double> of_text = values(evidence);
-  ColumnCells result{.type = type_, .numbers = std::vector<double>(pool_.codes.size())};
-  auto measurement = pool_.measurements.begin();
-  std::transform(pool_.codes.begin(), pool_.codes.end(), result.numbers.begin(), [&](int code) {
-    return code == CellPool::measured ? *measurement++ : of_text[static_cast<std::size_t>(code)];
-  });
+  ColumnCells result{.type = type_, .numbers = std::vector<double>(pool.codes.size())};
+  auto measurement = pool.measurements.begin();
+  auto number = result.numbers.begin();
+  for (const int code : pool.codes)
+    *number++ = code == CellPool::measured ? *measurement++ : of_text[static_cast<std::size_t>(code)];
   const std::vector<std::string> spelled = spellings(of_text);
-  if (std::any_of(spelled.begin(), spelled.end(), [](const std::string& text) { return !text.empty(); })) {
+  if (any_in(spelled, [](const std::string& text) { return !text.empty(); })) {
     result.labels = factor_of_texts(spelled);
   }
   return result;

@@ -3,11 +3,12 @@
 #include "lindley/data/csv.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
 #include "lindley/core/files.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/data/column_reader.hpp"
 #include "lindley/data/files.hpp"
@@ -20,14 +21,13 @@ namespace detail {
 // Where `name` stands among the names: spelled exactly or, failing that, in another case.
 inline std::optional<std::size_t> heading_position(const std::vector<std::string>& names,
                                                    const std::string& name) {
-  auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) {
-    found = std::find_if(names.begin(), names.end(), [wanted = lower_case(name)](const std::string& other) {
-      return lower_case(other) == wanted;
-    });
+  std::size_t found = find_name(names, name);
+  if (found == names.size()) {
+    found = first_in(
+        names, [wanted = lower_case(name)](const std::string& other) { return lower_case(other) == wanted; });
   }
-  if (found == names.end()) return std::nullopt;
-  return static_cast<std::size_t>(found - names.begin());
+  if (found == names.size()) return std::nullopt;
+  return found;
 }
 
 // Gathers the rows of one or more files, then makes a table of them.
@@ -53,14 +53,16 @@ class TableReader {
     RecordReader records(text, layout.separator);
     records.skip_lines(layout.title_lines);
     if (!advance(records)) throw Error(source + " has no rows");
-    const std::vector<CellPool*> pools = pools_for(column_names(records, layout));
+    const std::vector<std::size_t> positions = positions_for(column_names(records, layout));
     for (bool more = !header_ || advance(records); more; more = advance(records)) {
       const auto cells = records.cells();
-      if (cells.size() != pools.size()) check_width(records, pools.size());
-      for (std::size_t j = 0; j < pools.size(); ++j) pools[j]->add(j < cells.size() ? cells[j] : "");
+      if (cells.size() != positions.size()) check_width(records, positions.size());
+      for (std::size_t j = 0; j < positions.size(); ++j)
+        readers_[positions[j]].pool.add(j < cells.size() ? cells[j] : "");
       origin_.lines.push_back(records.line());
     }
-    if (layout.row_names && origin_.files.size() == 1 && options_.names.empty()) check_row_names(*pools[0]);
+    if (layout.row_names && origin_.files.size() == 1 && options_.names.empty())
+      check_row_names(readers_[0].pool);
     file_ends_.push_back(origin_.lines.size());
   }
 
@@ -69,20 +71,19 @@ class TableReader {
   // `file` gives each row's file, if there are several.
   Table table(std::vector<int> file = {}) && {
     origin_.file = std::move(file);
-    std::vector<ColumnReader> readers;
-    for (std::size_t j = 0; j < pools_.size(); ++j) {
-      const char mark = readers.emplace_back(std::move(pools_[j]), rules_[j]).evident_mark();
-      evidence_.point = evidence_.point || mark == '.';
-      evidence_.comma = evidence_.comma || mark == ',';
+    for (ColumnReader& reader : readers_) {
+      reader.interpret_texts();
+      evidence_.point = evidence_.point || reader.evident_mark() == '.';
+      evidence_.comma = evidence_.comma || reader.evident_mark() == ',';
     }
-    std::vector<ColumnCells> cells(readers.size());
+    std::vector<ColumnCells> cells(readers_.size());
     // The temporary frees each pool as soon as its cells exist.
     for (std::size_t j = 0; j < cells.size(); ++j)
-      cells[j] = ColumnReader(std::move(readers[j])).cells(evidence_);
+      cells[j] = ColumnReader(std::move(readers_[j])).cells(evidence_);
     std::size_t first = 0;
     for (const std::size_t end : file_ends_) doubt_final_totals(cells, std::exchange(first, end), end);
     std::vector<Column> columns;
-    for (std::size_t j = 0; j < cells.size(); ++j) columns.emplace_back(names_[j], std::move(cells[j]));
+    for (std::size_t j = 0; j < cells.size(); ++j) columns.push_back({names_[j], std::move(cells[j])});
     return {std::move(columns), std::move(origin_)};
   }
 
@@ -101,8 +102,7 @@ class TableReader {
                                                       const FileLayout& layout) const {
     if (!options_.names.empty()) return options_.names;
     const auto cells = records.cells().first(used_width(records.cells()));
-    if (!options_.header &&
-        2 * std::count_if(cells.begin(), cells.end(), looks_numeric) > std::ssize(cells)) {
+    if (!options_.header && 2 * count_in(cells, looks_numeric) > std::ssize(cells)) {
       fail(
           records.line(),
           R"(these are numbers, not the names of columns; give the option "names", or set "header" to true if they are the names)");
@@ -118,42 +118,42 @@ class TableReader {
 
   void start_columns(const std::vector<std::string>& names) {
     names_ = names;
-    pools_.resize(names.size());
-    rules_.assign(names.size(), {.decimal = options_.decimal, .missing = options_.missing});
+    readers_ = std::vector<ColumnReader>(names.size());
+    for (ColumnReader& reader : readers_)
+      reader.rules = {.decimal = options_.decimal, .missing = options_.missing};
     const auto rules_of = [&](const std::string& name, const char* option) -> ColumnRules& {
-      if (const auto position = heading_position(names, name)) return rules_[*position];
+      if (const auto position = heading_position(names, name)) return readers_[*position].rules;
       throw Error("no column " + in_quotes(name) + " for the option " + in_quotes(option) +
                   suggestion(name, names));
     };
     for (const std::string& name : options_.labels) rules_of(name, "labels").labels = true;
     for (const std::string& name : options_.ignore_case) rules_of(name, "ignore_case").ignore_case = true;
     // A cell that is read at once would escape these options.
-    const bool plain =
-        !options_.decimal && std::none_of(options_.missing.begin(), options_.missing.end(), looks_numeric);
-    for (std::size_t j = 0; j < names.size(); ++j) pools_[j].may_measure = plain && !rules_[j].labels;
+    const bool plain = !options_.decimal && !any_in(options_.missing, looks_numeric);
+    for (ColumnReader& reader : readers_) reader.pool.may_measure = plain && !reader.rules.labels;
   }
 
-  // The pool for each of a file's columns.
-  std::vector<CellPool*> pools_for(const std::vector<std::string>& names) {
+  // The position among the readers of each of a file's columns.
+  std::vector<std::size_t> positions_for(const std::vector<std::string>& names) {
     if (origin_.files.size() == 1) start_columns(names);
     const auto refuse = [this](const std::string& difference) {
       throw Error(origin_.files.back() + " has other columns than " + origin_.files.front() + ": " +
                   difference);
     };
-    std::vector<CellPool*> pools;
+    std::vector<std::size_t> positions;
     std::vector<char> matched(names_.size());
     for (const std::string& name : names) {
-      const bool in_step = pools.size() < names_.size() && names_[pools.size()] == name;
+      const bool in_step = positions.size() < names_.size() && names_[positions.size()] == name;
       const std::size_t position =
-          in_step ? pools.size() : heading_position(names_, name).value_or(names_.size());
+          in_step ? positions.size() : heading_position(names_, name).value_or(names_.size());
       if (position == names_.size() || std::exchange(matched[position], 1) != 0)
         refuse("it adds " + in_quotes(name));
-      pools.push_back(&pools_[position]);
+      positions.push_back(position);
     }
     for (std::size_t j = 0; j < names_.size(); ++j) {
       if (matched[j] == 0) refuse("it lacks " + in_quotes(names_[j]));
     }
-    return pools;
+    return positions;
   }
 
   void check_width(const RecordReader& records, std::size_t width) const {
@@ -182,8 +182,7 @@ class TableReader {
   const CsvOptions& options_;
   bool header_;
   std::vector<std::string> names_;
-  std::vector<CellPool> pools_;
-  std::vector<ColumnRules> rules_;
+  std::vector<ColumnReader> readers_;
   MarkEvidence evidence_;
   RowOrigin origin_;
   std::vector<std::size_t> file_ends_;  // in rows
@@ -222,10 +221,10 @@ LINDLEY_INLINE Table read_csv(const std::vector<std::filesystem::path>& paths, c
   if (paths.empty()) throw Error("there are no files to read");
   detail::TableReader reader(options);
   Factor owners;
-  std::unordered_set<std::string> seen;
+  detail::DistinctTexts seen;
   for (const auto& path : paths) {
     std::string id = detail::id_of_file(path, ids.pattern);
-    if (!seen.insert(id).second) {
+    if (!seen.add(id).is_new) {
       throw Error(path.string() + " repeats the id " + detail::in_quotes(id) +
                   "; a pattern such as \"*/trials.csv\" takes it from the folder");
     }

@@ -1,7 +1,7 @@
 // Cuts delimited text into rows of cells, and finds its separator and its header.
 #pragma once
 
-#include <deque>
+#include <forward_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,7 +37,7 @@ class RecordReader {
   int line_ = 0;
   int next_line_ = 1;
   std::vector<std::string_view> cells_;
-  std::deque<std::string> unescaped_;
+  std::forward_list<std::string> unescaped_;
   std::string fault_;
 };
 

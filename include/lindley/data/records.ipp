@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
@@ -38,7 +39,7 @@ LINDLEY_INLINE std::string_view RecordReader::quoted_cell() {
     const char following = at_ + 1 < text_.size() ? text_[at_ + 1] : '\0';
     if (c == '"' && following != '"') break;
     if (c == '"' || c == '\r') {
-      if (unescaped == nullptr) unescaped = &unescaped_.emplace_back(text_.substr(start, at_ - start));
+      if (unescaped == nullptr) unescaped = &unescaped_.emplace_front(text_.substr(start, at_ - start));
       if (c == '"' || following == '\n') ++at_;
     }
     if (unescaped != nullptr) *unescaped += c == '\r' ? '\n' : c;
@@ -80,7 +81,7 @@ LINDLEY_INLINE void RecordReader::read_row() {
       while (at < end && !ends_cell(*at)) ++at;
       const char* last = at;
       while (last > start && is_cell_padding(last[-1])) --last;
-      cells_.emplace_back(start, last);
+      cells_.push_back({start, last});
     }
     if (at == end || is_line_end(*at)) break;
     if (cells_.size() == max_file_columns) {
@@ -96,7 +97,7 @@ LINDLEY_INLINE bool RecordReader::next() {
   fault_.clear();
   while (at_ < text_.size()) {
     cells_.clear();
-    if (!unescaped_.empty()) unescaped_.clear();
+    unescaped_.clear();
     line_ = next_line_;
     read_row();
     if (!fault_.empty()) return false;
@@ -110,7 +111,7 @@ struct RowShape {
   int line = 0;
   std::size_t width = 0;
   std::size_t used = 0;
-  std::size_t filled = 0;
+  Index filled = 0;
   bool has_number = false;
   bool remark = false;  // "# pilot, day 1"
 };
@@ -131,19 +132,17 @@ inline RowSample sample_rows(std::string_view text, char separator, int skip) {
   for (int attempt = 0; attempt < sampled; ++attempt) {
     if (!reader.next()) continue;
     const auto cells = reader.cells();
-    sample.rows.push_back(
-        {.line = reader.line(),
-         .width = cells.size(),
-         .used = used_width(cells),
-         .filled = cells.size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), "")),
-         .has_number = std::any_of(cells.begin(), cells.end(), looks_numeric),
-         .remark = cells[0].starts_with("# ") || (separator == ' ' && cells[0] == "#")});
+    sample.rows.push_back({.line = reader.line(),
+                           .width = cells.size(),
+                           .used = used_width(cells),
+                           .filled = count_in(cells, [](std::string_view cell) { return !cell.empty(); }),
+                           .has_number = any_in(cells, looks_numeric),
+                           .remark = cells[0].starts_with("# ") || (separator == ' ' && cells[0] == "#")});
     // Blanks after commas are padding.
     const auto ends_in_mark = [](std::string_view cell) {
       return cell.ends_with(',') || cell.ends_with(';');
     };
-    if (separator != ' ' || !std::any_of(cells.begin(), cells.end(), ends_in_mark))
-      widths.push_back(cells.size());
+    if (separator != ' ' || !any_in(cells, ends_in_mark)) widths.push_back(cells.size());
   }
   for (const std::size_t width : widths) {
     const Index count = std::count(widths.begin(), widths.end(), width);
@@ -172,13 +171,12 @@ inline RowSample sample_best_separator(std::string_view text, int skip) {
 // A title fills fewer cells than the data do. So may a header, but then it is the text just above the
 // numbers.
 inline std::size_t header_position(const std::vector<RowShape>& rows) {
-  std::vector<std::size_t> filled;
-  filled.reserve(rows.size());
-  for (const RowShape& row : rows) filled.push_back(row.filled);
-  std::sort(filled.begin(), filled.end());
+  const auto is_sparse = [&rows](const RowShape& row) {  // it fills fewer than the median
+    return count_in(rows, [&](const RowShape& other) { return other.filled <= row.filled; }) <=
+           std::ssize(rows) / 2;
+  };
   std::size_t first = 0;
-  while (first + 1 < rows.size() && (rows[first].remark || rows[first].filled < filled[filled.size() / 2]))
-    ++first;
+  while (first + 1 < rows.size() && (rows[first].remark || is_sparse(rows[first]))) ++first;
   std::size_t above = first;
   while (above > 0 && rows[above].has_number) --above;
   return !rows[above].has_number && rows[above].used > 1 && !rows[above].remark ? above : first;
@@ -203,11 +201,9 @@ LINDLEY_INLINE FileLayout find_layout(std::string_view text, std::optional<char>
   }
   const RowShape& names = rows[first];
   const auto data = std::span(rows).subspan(first + 1);
-  const Index wider = std::count_if(data.begin(), data.end(),
-                                    [&](const RowShape& row) { return row.width == names.width + 1; });
-  layout.row_names =
-      2 * wider > std::ssize(data) &&
-      std::any_of(data.begin(), data.end(), [&](const RowShape& row) { return row.used > names.used; });
+  const Index wider = count_in(data, [&](const RowShape& row) { return row.width == names.width + 1; });
+  layout.row_names = 2 * wider > std::ssize(data) &&
+                     any_in(data, [&](const RowShape& row) { return row.used > names.used; });
   return layout;
 }
 

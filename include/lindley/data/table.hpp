@@ -45,7 +45,7 @@ class Table {
   [[nodiscard]] LINDLEY_INLINE Table head(Index count = 6) const;
 
  private:
-  [[nodiscard]] LINDLEY_INLINE std::vector<const Column*> matches(std::string_view name) const;
+  [[nodiscard]] LINDLEY_INLINE std::vector<std::size_t> matches(std::string_view name) const;
   [[nodiscard]] LINDLEY_INLINE Table with_columns(std::vector<Column> columns) const;
 
   std::vector<Column> columns_;

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <unordered_set>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley {
@@ -25,9 +26,7 @@ inline void check_row_origin(const RowOrigin& origin, Index rows) {
     return values.empty() || std::ssize(values) == rows;
   };
   const auto is_listed = [&origin](int file) { return file >= 0 && file < std::ssize(origin.files); };
-  if (fits(origin.lines) && fits(origin.file) &&
-      std::all_of(origin.file.begin(), origin.file.end(), is_listed))
-    return;
+  if (fits(origin.lines) && fits(origin.file) && all_in(origin.file, is_listed)) return;
   throw Error("the files and lines given for a table don't match its " + counted(rows, "row"));
 }
 
@@ -51,11 +50,11 @@ LINDLEY_INLINE Table::Table(std::vector<Column> columns, RowOrigin origin)
       origin_(std::make_shared<const RowOrigin>(std::move(origin))),
       rows_(columns_.empty() ? std::ssize(origin_->lines) : columns_.front().size()) {
   detail::check_row_origin(*origin_, rows_);
-  std::unordered_set<std::string_view> names;
+  detail::DistinctTexts names;
   for (Column& column : columns_) {
     detail::check_column_length(column, rows_);
     // A file may repeat a heading that nobody uses, so there the error waits for a look-up.
-    if (origin_->files.empty() && !names.insert(column.name()).second) {
+    if (origin_->files.empty() && !names.add(column.name()).is_new) {
       throw Error("two columns are named " + detail::in_quotes(column.name()));
     }
     column.origin_ = origin_;
@@ -71,15 +70,15 @@ LINDLEY_INLINE std::vector<std::string> Table::names() const {
   return result;
 }
 
-LINDLEY_INLINE std::vector<const Column*> Table::matches(std::string_view name) const {
-  std::vector<const Column*> found;
-  for (const Column& column : columns_) {
-    if (column.name() == name) found.push_back(&column);
+LINDLEY_INLINE std::vector<std::size_t> Table::matches(std::string_view name) const {
+  std::vector<std::size_t> found;
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    if (columns_[j].name() == name) found.push_back(j);
   }
   if (!found.empty()) return found;
   const std::string wanted = detail::lower_case(name);
-  for (const Column& column : columns_) {
-    if (detail::lower_case(column.name()) == wanted) found.push_back(&column);
+  for (std::size_t j = 0; j < columns_.size(); ++j) {
+    if (detail::lower_case(columns_[j].name()) == wanted) found.push_back(j);
   }
   if (found.size() > 1) found.clear();
   return found;
@@ -90,7 +89,7 @@ LINDLEY_INLINE bool Table::has(std::string_view name) const { return !matches(na
 LINDLEY_INLINE const Column& Table::operator[](std::string_view name) const {
   const auto found = matches(name);
   if (found.empty()) throw Error("no column " + detail::in_quotes(name) + detail::suggestion(name, names()));
-  if (found.size() == 1) return *found.front();
+  if (found.size() == 1) return columns_[found.front()];
   throw Error(origin().files.front() + " has " + std::to_string(found.size()) + " columns named " +
               detail::in_quotes(name) + R"(; rename one, or give new names in the option "names")");
 }
@@ -114,19 +113,24 @@ LINDLEY_INLINE Table Table::with(Column column) const {
   if (columns_.empty() && rows_ == 0) return {std::move(column)};
   detail::check_column_length(column, rows_);
   column.origin_ = origin_;
-  std::vector<Column> columns = columns_;
-  const auto is_replaced = [name = column.name()](const Column& other) { return other.name() == name; };
-  const auto position = std::find_if(columns.begin(), columns.end(), is_replaced) - columns.begin();
-  std::erase_if(columns, is_replaced);
-  columns.insert(columns.begin() + position, std::move(column));
+  std::vector<Column> columns;
+  bool is_placed = false;
+  for (const Column& other : columns_) {
+    if (other.name() != column.name()) {
+      columns.push_back(other);
+    } else if (!std::exchange(is_placed, true)) {
+      columns.push_back(column);
+    }
+  }
+  if (!is_placed) columns.push_back(std::move(column));
   return with_columns(std::move(columns));
 }
 
 LINDLEY_INLINE Table Table::select(std::span<const std::string> names) const {
   std::vector<Column> columns;
-  std::unordered_set<std::string_view> seen;
+  detail::DistinctTexts seen;
   for (const std::string& name : names) {
-    if (seen.insert(name).second) columns.push_back((*this)[name].renamed(name));
+    if (seen.add(name).is_new) columns.push_back((*this)[name].renamed(name));
   }
   return with_columns(std::move(columns));
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
@@ -104,7 +105,7 @@ inline void doubt_total(ColumnCells& cells, std::size_t row) {
   const std::string text = exact_text(std::exchange(cells.numbers[row], not_a_number));
   auto& [levels, codes] = cells.labels;
   codes.resize(cells.numbers.size(), Factor::missing);
-  codes[row] = static_cast<int>(std::find(levels.begin(), levels.end(), text) - levels.begin());
+  codes[row] = static_cast<int>(find_name(levels, text));
   if (codes[row] == std::ssize(levels)) levels.push_back(text);
   cells.has_totals = true;
 }

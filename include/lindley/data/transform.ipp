@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/expression/evaluate.hpp"
 
@@ -81,7 +82,8 @@ LINDLEY_INLINE Column evaluate(const Table& table, const Expression& expression)
 
 LINDLEY_INLINE std::vector<std::string> columns_in(const Table& table, const Expression& expression) {
   auto names = names_in(expression);
-  std::erase_if(names, [&table](const std::string& name) { return detail::is_constant_beside(table, name); });
+  detail::remove_from(names,
+                      [&table](const std::string& name) { return detail::is_constant_beside(table, name); });
   return names;
 }
 
@@ -120,18 +122,16 @@ LINDLEY_INLINE Table with_levels(const Table& table, std::string_view column,
                                  std::vector<std::string> levels) {
   const Column labels = table[column].as_labels();
   Factor factor = labels.cells().labels;
-  std::unordered_map<std::string_view, int> positions;
-  for (std::size_t i = 0; i < levels.size(); ++i) positions.emplace(levels[i], static_cast<int>(i));
+  const detail::DistinctTexts positions(levels);
   for (Index row = 0; row < table.rows(); ++row) {
     int& code = factor.codes[static_cast<std::size_t>(row)];
     if (code == Factor::missing) continue;
     const std::string& label = factor.levels[static_cast<std::size_t>(code)];
-    const auto found = positions.find(label);
-    if (found == positions.end()) {
+    code = positions.find(label);
+    if (code == detail::DistinctTexts::absent) {
       throw Error(labels.place(row) + ": " + detail::in_quotes(label) + " is not among the levels given" +
                   detail::suggestion(label, levels));
     }
-    code = found->second;
   }
   factor.levels = std::move(levels);
   return table.with({labels.name(), std::move(factor)});

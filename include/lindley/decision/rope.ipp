@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/draws/diagnostics.hpp"
 #include "lindley/draws/summary.hpp"
@@ -85,7 +86,7 @@ inline void rescale_log_effect(RopeResult& result, const Quantity& effect, const
   result.percent_change = rescaled_effect(100 * relative, options.level);
   if (!options.log_baseline) return;
   const Quantity change = exp(*options.log_baseline) * relative;
-  if (!change.values.allFinite()) {
+  if (count_in(change.values, [](double x) { return !std::isfinite(x); }) > 0) {
     throw Error("the baseline " + in_quotes(options.log_baseline->name) + " or the effect " +
                 in_quotes(effect.name) + " overflows; both must be on the log scale");
   }
@@ -94,48 +95,49 @@ inline void rescale_log_effect(RopeResult& result, const Quantity& effect, const
 }
 
 // A record shows every field; a table only those that fit a line.
-struct RopeField {
-  SheetColumn column;
-  SheetCell cell;
-  bool in_table = false;
-};
-
-inline void add_rescaled_fields(std::vector<RopeField>& fields, const std::string& key,
-                                const std::string& heading, const std::optional<RescaledEffect>& effect) {
-  const auto cell = [&](double value) { return effect ? SheetCell(value) : SheetCell(); };
-  const RescaledEffect values = effect.value_or(RescaledEffect{});
-  fields.push_back({{key, heading}, cell(values.median), true});
-  fields.push_back({{key + "_lower", "  l-HDI"}, cell(values.hdi.lower), true});
-  fields.push_back({{key + "_upper", "  u-HDI"}, cell(values.hdi.upper), true});
-}
-
-inline std::vector<RopeField> rope_fields(const RopeResult& result, bool percent, bool response) {
-  const std::string level = percent_text(result.level);
-  std::vector<RopeField> fields{
-      {{"name", "Effect"}, result.name, true},
-      {{"estimate", "Estimate", Style::estimate}, result.mean, true},
-      {{"sd", "Est.Error", Style::estimate}, result.sd},
-      {lower_column(result.level, "HDI"), result.hdi.lower, true},
-      {upper_column(result.level, "HDI"), result.hdi.upper, true},
-      {{"rope_low", "ROPE from"}, result.rope.lower},
-      {{"rope_high", "ROPE to"}, result.rope.upper},
-      {{"below", "Draws below", Style::share}, result.below, true},
-      {{"inside", "Draws inside", Style::share}, result.inside, true},
-      {{"above", "Draws above", Style::share}, result.above, true},
-      {{"hdi_inside", "Inside, of the " + level + " HDI", Style::share}, result.hdi_inside},
-      {{"equal_tailed_inside", "Inside, of the " + level + " equal-tailed interval", Style::share},
-       result.equal_tailed_inside},
-      {{"decision", "Equivalence"}, to_text(result.decision), true},
-      {{"borderline", "Borderline"}, result.borderline},
-      {{"hdi_width", "HDI width"}, result.hdi.width()},
-      {{"ess_bulk", "Bulk ESS", Style::whole}, result.ess_bulk},
-      {{"ess_tail", "Tail ESS", Style::whole}, result.ess_tail},
-      {{"width_check", "Width check"}, to_text(result.width_check)},
-      {{"ess_check", "ESS check"}, to_text(result.ess_check)},
-      {{"position_check", "Position check"}, to_text(result.position_check)}};
-  if (percent) add_rescaled_fields(fields, "percent", "% change", result.percent_change);
-  if (response) add_rescaled_fields(fields, "response", "Response change", result.response_change);
-  return fields;
+inline void add_rope_row(Sheet& sheet, const RopeResult& result, bool percent, bool response) {
+  std::vector<SheetCell> cells;
+  const auto always = [&](std::string_view key, std::string_view heading, SheetCell cell,
+                          Style style = Style::general) {
+    if (sheet.rows.empty()) sheet.columns.push_back({std::string(key), std::string(heading), style});
+    cells.push_back(std::move(cell));
+  };
+  const auto in_record = [&](std::string_view key, std::string_view heading, SheetCell cell,
+                             Style style = Style::general) {
+    if (sheet.record) always(key, heading, std::move(cell), style);
+  };
+  const auto rescaled = [&](const std::string& key, std::string_view heading,
+                            const std::optional<RescaledEffect>& effect) {
+    always(key, heading, effect ? effect->median : SheetCell());
+    always(key + "_lower", "  l-HDI", effect ? effect->hdi.lower : SheetCell());
+    always(key + "_upper", "  u-HDI", effect ? effect->hdi.upper : SheetCell());
+  };
+  const SheetColumn lower = lower_column(result.level, "HDI"), upper = upper_column(result.level, "HDI");
+  const std::string inside = "Inside, of the " + percent_text(result.level);
+  always("name", "Effect", result.name);
+  always("estimate", "Estimate", result.mean, Style::estimate);
+  in_record("sd", "Est.Error", result.sd, Style::estimate);
+  always(lower.key, lower.heading, result.hdi.lower, lower.style);
+  always(upper.key, upper.heading, result.hdi.upper, upper.style);
+  in_record("rope_low", "ROPE from", result.rope.lower);
+  in_record("rope_high", "ROPE to", result.rope.upper);
+  always("below", "Draws below", result.below, Style::share);
+  always("inside", "Draws inside", result.inside, Style::share);
+  always("above", "Draws above", result.above, Style::share);
+  in_record("hdi_inside", inside + " HDI", result.hdi_inside, Style::share);
+  in_record("equal_tailed_inside", inside + " equal-tailed interval", result.equal_tailed_inside,
+            Style::share);
+  always("decision", "Equivalence", to_text(result.decision));
+  in_record("borderline", "Borderline", result.borderline);
+  in_record("hdi_width", "HDI width", result.hdi.width());
+  in_record("ess_bulk", "Bulk ESS", result.ess_bulk, Style::whole);
+  in_record("ess_tail", "Tail ESS", result.ess_tail, Style::whole);
+  in_record("width_check", "Width check", to_text(result.width_check));
+  in_record("ess_check", "ESS check", to_text(result.ess_check));
+  in_record("position_check", "Position check", to_text(result.position_check));
+  if (percent) rescaled("percent", "% change", result.percent_change);
+  if (response) rescaled("response", "Response change", result.response_change);
+  sheet.rows.push_back(std::move(cells));
 }
 
 inline void add_rope_notes(Sheet& sheet, const RopeResult& result) {
@@ -156,21 +158,14 @@ inline void add_rope_notes(Sheet& sheet, const RopeResult& result) {
   doubt(result.position_check, "the HDI lies towards a bound; the effect may be small but real");
 }
 
-inline Sheet rope_sheet(const std::vector<RopeResult>& rows, bool record) {
+inline Sheet rope_sheet(std::span<const RopeResult> rows, bool record) {
   Sheet sheet{.key = "rope", .title = "Region of practical equivalence", .record = record};
-  const bool percent =
-      std::any_of(rows.begin(), rows.end(), [](auto& row) { return row.percent_change.has_value(); });
-  const bool response =
-      std::any_of(rows.begin(), rows.end(), [](auto& row) { return row.response_change.has_value(); });
+  const bool percent = any_in(rows, [](auto& row) { return row.percent_change.has_value(); });
+  const bool response = any_in(rows, [](auto& row) { return row.response_change.has_value(); });
   if (!record && !rows.empty()) sheet.title += " " + rope_bounds_text(rows[0].rope);
   if (percent) sheet.notes.emplace_back("Changes are medians, each with its own HDI.");
   for (const RopeResult& row : rows) {
-    auto& cells = sheet.rows.emplace_back();
-    for (RopeField& field : rope_fields(row, percent, response)) {
-      if (!record && !field.in_table) continue;
-      if (sheet.rows.size() == 1) sheet.columns.push_back(std::move(field.column));
-      cells.push_back(std::move(field.cell));
-    }
+    add_rope_row(sheet, row, percent, response);
     add_rope_notes(sheet, row);
   }
   return sheet;
@@ -231,7 +226,7 @@ LINDLEY_INLINE RopeTable rope(const std::vector<Quantity>& effects, Interval reg
 
 LINDLEY_INLINE RopeTable rope(const Draws& draws, Interval region, const RopeOptions& options) {
   std::vector<std::string> coefficients = draws.names();
-  std::erase_if(coefficients, [](const std::string& name) { return !name.starts_with("b_"); });
+  detail::remove_from(coefficients, [](const std::string& name) { return !name.starts_with("b_"); });
   std::vector<Quantity> effects;
   for (const Index position : detail::chosen_positions(draws, coefficients))
     effects.push_back(draws.quantity(position));
@@ -246,8 +241,8 @@ LINDLEY_INLINE RopeTable rope(const Draws& draws, Interval region, const RopeOpt
 
 LINDLEY_INLINE RopeSensitivity rope_under_priors(const std::vector<Quantity>& effects, Interval region,
                                                  const RopeOptions& options) {
-  std::set<std::string> names;
-  for (const Quantity& effect : effects) names.insert(effect.name);
+  detail::DistinctTexts names;
+  for (const Quantity& effect : effects) names.add(effect.name);
   if (effects.size() < 2 || names.size() < effects.size()) {
     throw Error(
         "give the effect under at least two priors, each with its own name: renamed(effect, \"wide\")");
@@ -261,7 +256,7 @@ LINDLEY_INLINE RopeSensitivity rope_under_priors(const std::vector<Quantity>& ef
   return result;
 }
 
-LINDLEY_INLINE Sheet tabulate(const RopeResult& result) { return detail::rope_sheet({result}, true); }
+LINDLEY_INLINE Sheet tabulate(const RopeResult& result) { return detail::rope_sheet({&result, 1}, true); }
 
 LINDLEY_INLINE Sheet tabulate(const RopeTable& table) { return detail::rope_sheet(table.rows, false); }
 

@@ -2,11 +2,9 @@
 
 #include "lindley/draws/convergence.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <optional>
-#include <set>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/core/threads.hpp"
 #include "lindley/draws/split_chains.hpp"
@@ -19,76 +17,78 @@ namespace detail {
 inline constexpr double rhat_by_chance = 1.025, rhat_failure = 1.05;
 inline constexpr double ess_failure = 50;
 
-using SummaryRows = std::vector<const VariableSummary*>;
+// The variables that fail one check.
+struct Offenders {
+  const VariableSummary* worst = nullptr;
+  double worst_badness = 0;
+  Index count = 0;
 
-inline std::string first_and_others(const SummaryRows& rows) {
-  const Index others = std::ssize(rows) - 1;
-  return rows[0]->name + (others == 0 ? "" : " and " + counted(others, "other variable"));
+  void add(const VariableSummary& row, double badness) {
+    if (count++ > 0 && badness <= worst_badness) return;
+    worst = &row;
+    worst_badness = badness;
+  }
+  [[nodiscard]] std::string text() const {
+    return worst->name + (count == 1 ? "" : " and " + counted(count - 1, "other variable"));
+  }
+};
+
+inline Problem undefined_problem(const Offenders& rows) {
+  const bool finite = std::isfinite(rows.worst->mean);
+  return {Problem::Severity::failure, "undefined",
+          "Convergence can't be assessed for " + rows.text() + ": " +
+              (finite ? "the chains never moved, or have under 6 draws." : "some draws are not finite."),
+          finite ? "Run longer chains. If they stay stuck, check the starting values and the priors' scales."
+                 : "Look for overflow: rescale the data or tighten the priors."};
 }
 
-inline std::optional<Problem> undefined_problem(SummaryRows rows) {
-  std::erase_if(rows, [](const auto* row) { return !std::isnan(row->rhat) && !std::isnan(row->ess_bulk); });
-  if (rows.empty()) return std::nullopt;
-  const bool finite = std::isfinite(rows[0]->mean);
-  return Problem{
-      Problem::Severity::failure, "undefined",
-      "Convergence can't be assessed for " + first_and_others(rows) + ": " +
-          (finite ? "the chains never moved, or have under 6 draws." : "some draws are not finite."),
-      finite ? "Run longer chains. If they stay stuck, check the starting values and the priors' scales."
-             : "Look for overflow: rescale the data or tighten the priors."};
-}
-
-inline std::optional<Problem> rhat_problem(SummaryRows rows, Index checked) {
-  std::erase_if(rows, [](const auto* row) { return !(row->rhat > rhat_warning); });
-  if (rows.empty()) return std::nullopt;
-  std::iter_swap(rows.begin(), std::max_element(rows.begin(), rows.end(),
-                                                [](auto* a, auto* b) { return a->rhat < b->rhat; }));
-  const double worst = rows[0]->rhat;
-  const std::string finding = "R-hat is above " + rounded_text(rhat_warning) + " for " +
-                              first_and_others(rows) + " (worst " + rounded_text(worst) + ").";
+inline Problem rhat_problem(const Offenders& rows, Index checked) {
+  const double worst = rows.worst->rhat;
+  const std::string finding = "R-hat is above " + rounded_text(rhat_warning) + " for " + rows.text() +
+                              " (worst " + rounded_text(worst) + ").";
   if (worst > rhat_failure) {
-    return Problem{Problem::Severity::failure, "rhat", finding,
-                   "The chains disagree, so don't use these draws. Run more warm-up and more draws; if that "
-                   "doesn't help, look for several modes or for parameters that the data can't tell apart."};
+    return {Problem::Severity::failure, "rhat", finding,
+            "The chains disagree, so don't use these draws. Run more warm-up and more draws; if that "
+            "doesn't help, look for several modes or for parameters that the data can't tell apart."};
   }
-  if (worst <= rhat_by_chance && 100 * std::ssize(rows) <= checked) {
-    return Problem{
-        Problem::Severity::note, "rhat", finding,
-        "Among " + counted(checked, "variable") + ", chance explains this. More draws would settle it."};
+  if (worst <= rhat_by_chance && 100 * rows.count <= checked) {
+    return {Problem::Severity::note, "rhat", finding,
+            "Among " + counted(checked, "variable") + ", chance explains this. More draws would settle it."};
   }
-  return Problem{Problem::Severity::warning, "rhat", finding, "Run more draws, and check that R-hat falls."};
+  return {Problem::Severity::warning, "rhat", finding, "Run more draws, and check that R-hat falls."};
 }
 
-inline std::optional<Problem> ess_problem(SummaryRows rows, double VariableSummary::*ess,
-                                          const std::string& part, const std::string& affected) {
-  std::erase_if(rows, [ess](const auto* row) { return !(row->*ess < ess_warning); });
-  if (rows.empty()) return std::nullopt;
-  std::iter_swap(rows.begin(), std::min_element(rows.begin(), rows.end(),
-                                                [ess](auto* a, auto* b) { return a->*ess < b->*ess; }));
-  const double worst = rows[0]->*ess;
-  return Problem{worst < ess_failure ? Problem::Severity::failure : Problem::Severity::warning, "ess_" + part,
-                 "The " + part + " ESS is below " + rounded_text(ess_warning) + " for " +
-                     first_and_others(rows) + " (worst " + rounded_text(std::floor(worst)) + ").",
-                 affected + " are imprecise. Run at least " + rounded_text(std::ceil(ess_warning / worst)) +
-                     " times as many draws."};
+inline Problem ess_problem(const Offenders& rows, double worst, const std::string& part,
+                           const std::string& affected) {
+  return {worst < ess_failure ? Problem::Severity::failure : Problem::Severity::warning, "ess_" + part,
+          "The " + part + " ESS is below " + rounded_text(ess_warning) + " for " + rows.text() + " (worst " +
+              rounded_text(std::floor(worst)) + ").",
+          affected + " are imprecise. Run at least " + rounded_text(std::ceil(ess_warning / worst)) +
+              " times as many draws."};
 }
 
 }  // namespace detail
 
 LINDLEY_INLINE std::vector<Problem> convergence_problems(const DrawsSummary& summary,
                                                          const ConvergenceOptions& options) {
-  const std::set<std::string> constants(options.constants.begin(), options.constants.end());
-  detail::SummaryRows rows;
+  const detail::DistinctTexts constants(options.constants);
+  detail::Offenders undefined, rhat, bulk, tail;
+  Index checked = options.screened;
   for (const VariableSummary& row : summary.rows) {
-    if (!constants.contains(row.name)) rows.push_back(&row);
+    if (constants.contains(row.name)) continue;
+    ++checked;
+    if (std::isnan(row.rhat) || std::isnan(row.ess_bulk)) undefined.add(row, 0);
+    if (row.rhat > detail::rhat_warning) rhat.add(row, row.rhat);
+    if (row.ess_bulk < detail::ess_warning) bulk.add(row, -row.ess_bulk);
+    if (row.ess_tail < detail::ess_warning) tail.add(row, -row.ess_tail);
   }
   std::vector<Problem> problems;
-  for (const auto& problem :
-       {detail::undefined_problem(rows), detail::rhat_problem(rows, std::ssize(rows) + options.screened),
-        detail::ess_problem(rows, &VariableSummary::ess_bulk, "bulk", "Means and medians"),
-        detail::ess_problem(rows, &VariableSummary::ess_tail, "tail", "The ends of intervals")}) {
-    if (problem) problems.push_back(*problem);
-  }
+  if (undefined.count > 0) problems.push_back(detail::undefined_problem(undefined));
+  if (rhat.count > 0) problems.push_back(detail::rhat_problem(rhat, checked));
+  if (bulk.count > 0)
+    problems.push_back(detail::ess_problem(bulk, bulk.worst->ess_bulk, "bulk", "Means and medians"));
+  if (tail.count > 0)
+    problems.push_back(detail::ess_problem(tail, tail.worst->ess_tail, "tail", "The ends of intervals"));
   return problems;
 }
 

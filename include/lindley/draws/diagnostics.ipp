@@ -7,6 +7,7 @@
 #include <span>
 
 #include "lindley/core/special.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/draws/split_chains.hpp"
 
 namespace lindley {
@@ -61,7 +62,8 @@ LINDLEY_INLINE RankDiagnostics rank_diagnostics(const SortedDraws& sorted, const
 inline double ess_below_quantile(QuantityView x, const SortedDraws& sorted, double probability) {
   const double threshold = sorted.quantile(probability);
   if (!all_draws_finite(sorted)) return not_a_number;
-  const Vector below = (x.values() <= threshold).cast<double>();
+  Vector below(x.size());
+  for (Index i = 0; i < x.size(); ++i) below[i] = static_cast<double>(x.values()[i] <= threshold);
   return ess_mean({below, x.chains()});
 }
 
@@ -97,9 +99,12 @@ LINDLEY_INLINE double mcse_mean(QuantityView x) { return sd(x) / std::sqrt(ess_m
 
 // The delta method, applied to the mean of the squared deviations.
 LINDLEY_INLINE double mcse_sd(QuantityView x) {
-  const Vector squares = (x.values() - mean(x)).square();
+  Vector squares = detail::copy_of(x.values());
+  detail::shift(squares, -mean(x));
+  detail::multiply_each(squares, squares);
   const double variance = mean(squares);
-  const double variance_of_squares = (squares.array() - variance).square().mean();
+  const double variance_of_squares =
+      detail::sum_of_squared_deviations(squares, variance) / static_cast<double>(x.size());
   return std::sqrt(variance_of_squares / ess_mean({squares, x.chains()}) / (4 * variance));
 }
 

@@ -2,19 +2,19 @@
 
 #include "lindley/draws/draws.hpp"
 
-#include <unordered_map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley {
 
 struct Draws::Contents {
-  std::vector<std::string> names{};
+  detail::DistinctTexts names;
   Matrix values{};
   int chains = 1;
-  std::unordered_map<std::string_view, Index> positions{};  // of `names`
 };
 
 LINDLEY_INLINE Draws::Draws(std::vector<std::string> names, Matrix values, int chains) {
@@ -26,10 +26,11 @@ LINDLEY_INLINE Draws::Draws(std::vector<std::string> names, Matrix values, int c
     throw Error(detail::counted(values.rows(), "draw") + " can't form " + detail::counted(chains, "chain") +
                 " of equal length");
   }
-  auto made = std::make_shared<Contents>(Contents{std::move(names), std::move(values), chains});
-  made->positions.reserve(made->names.size());
-  for (const std::string& name : made->names) {
-    if (!made->positions.emplace(name, std::ssize(made->positions)).second) {
+  auto made = std::make_shared<Contents>();
+  made->values = std::move(values);
+  made->chains = chains;
+  for (const std::string& name : names) {
+    if (!made->names.add(name).is_new) {
       throw Error("two variables are named " + detail::in_quotes(name) + "; rename one");
     }
   }
@@ -42,7 +43,7 @@ LINDLEY_INLINE Draws::Draws(std::span<const Quantity> quantities) {
   Matrix columns(quantities[0].values.size(), std::ssize(quantities));
   for (const Quantity& each : quantities) {
     detail::require_same_draws(quantities[0], each);
-    columns.col(std::ssize(labels)) = each.values;
+    detail::assign(columns.col(std::ssize(labels)), each.values);
     labels.push_back(each.name);
     detail::merge_warnings(warnings_, each.warnings);
   }
@@ -54,17 +55,16 @@ LINDLEY_INLINE const Draws::Contents& Draws::contents() const {
   return contents_ ? *contents_ : none;
 }
 
-LINDLEY_INLINE const std::vector<std::string>& Draws::names() const { return contents().names; }
+LINDLEY_INLINE const std::vector<std::string>& Draws::names() const { return contents().names.list(); }
 LINDLEY_INLINE const Matrix& Draws::values() const { return contents().values; }
 LINDLEY_INLINE int Draws::chains() const { return contents().chains; }
 LINDLEY_INLINE Index Draws::size() const { return values().rows(); }
 
 LINDLEY_INLINE std::optional<Index> Draws::find(std::string_view name) const {
-  const auto& positions = contents().positions;
-  auto found = positions.find(name);
-  if (found == positions.end()) found = positions.find("b_" + std::string(name));
-  if (found == positions.end()) return std::nullopt;
-  return found->second;
+  int found = contents().names.find(name);
+  if (found == detail::DistinctTexts::absent) found = contents().names.find("b_" + std::string(name));
+  if (found == detail::DistinctTexts::absent) return std::nullopt;
+  return found;
 }
 
 LINDLEY_INLINE Index Draws::position(std::string_view name) const {
@@ -87,7 +87,7 @@ LINDLEY_INLINE QuantityView Draws::column(Index position) const {
 
 LINDLEY_INLINE Quantity Draws::quantity(Index position) const {
   const QuantityView view = column(position);
-  return {names()[position], view.values(), chains(), warnings_};
+  return {names()[position], detail::copy_of(view.values()), chains(), warnings_};
 }
 
 LINDLEY_INLINE Quantity Draws::operator[](std::string_view name) const { return quantity(position(name)); }

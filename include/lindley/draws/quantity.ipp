@@ -2,11 +2,11 @@
 
 #include "lindley/draws/quantity.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley {
@@ -14,7 +14,7 @@ namespace detail {
 
 LINDLEY_INLINE void merge_warnings(std::vector<std::string>& into, std::span<const std::string> more) {
   for (const std::string& warning : more) {
-    if (std::find(into.begin(), into.end(), warning) == into.end()) into.push_back(warning);
+    if (!has_name(into, warning)) into.push_back(warning);
   }
 }
 
@@ -28,8 +28,7 @@ LINDLEY_INLINE void require_same_draws(const Quantity& a, const Quantity& b) {
 }
 
 LINDLEY_INLINE void require_finite_draws(const Quantity& x) {
-  const auto bad =
-      std::count_if(x.values.begin(), x.values.end(), [](double value) { return !std::isfinite(value); });
+  const Index bad = count_in(x.values, [](double value) { return !std::isfinite(value); });
   if (bad == 0) return;
   throw UndefinedDraws(in_quotes(x.name) + " is not finite in " + std::to_string(bad) + " of " +
                        counted(x.values.size(), "draw") +

@@ -9,6 +9,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley {
 namespace detail {
@@ -38,13 +39,13 @@ inline void radix_order(const std::vector<std::uint32_t>& keys, std::vector<std:
 LINDLEY_INLINE SortedDraws::SortedDraws(QuantityView x) : SortedDraws(x.size()) {
   const auto draws = x.values();
   const Index size = x.size();
-  if (std::isnan(draws.abs().sum())) {
+  if (std::isnan(sum_of_squares(draws))) {
     values_.fill(not_a_number);
     std::iota(origins_.begin(), origins_.end(), 0U);
     return;
   }
-  const double least = draws.minCoeff();
-  const double scale = (0x1p22 - 1) / (draws.maxCoeff() - least);
+  const double least = smallest_of(draws);
+  const double scale = (0x1p22 - 1) / (largest_of(draws) - least);
   std::vector<std::uint32_t> keys(origins_.size());
   if (scale > 0 && std::isfinite(scale)) {
     for (Index i = 0; i < size; ++i) keys[i] = static_cast<std::uint32_t>((draws[i] - least) * scale);
@@ -62,7 +63,9 @@ LINDLEY_INLINE SortedDraws::SortedDraws(QuantityView x) : SortedDraws(x.size()) 
 
 LINDLEY_INLINE SortedDraws SortedDraws::folded() const {
   const Index size = values_.size();
-  const Vector distances = (values_.array() - median()).abs();
+  const double centre = median();
+  Vector distances(size);
+  for (Index i = 0; i < size; ++i) distances[i] = std::abs(values_[i] - centre);
   SortedDraws result(size);
   // From the two ends inwards, so that neither side can run out; with no branch to mispredict.
   for (Index left = 0, right = size - 1, rank = size - 1; rank >= 0; --rank) {
@@ -110,11 +113,12 @@ LINDLEY_INLINE Interval SortedDraws::hdi(double level) const {
 // Summed about the first draw, so that a constant comes back exactly and has an SD of exactly zero.
 LINDLEY_INLINE double mean(QuantityView x) {
   const double origin = std::isfinite(x.values()[0]) ? x.values()[0] : 0;
-  return origin + (x.values() - origin).mean();
+  return origin + detail::sum_of_deviations(x.values(), origin) / static_cast<double>(x.size());
 }
 
 LINDLEY_INLINE double sd(QuantityView x) {
-  return std::sqrt((x.values() - mean(x)).square().sum() / static_cast<double>(x.size() - 1));
+  return std::sqrt(detail::sum_of_squared_deviations(x.values(), mean(x)) /
+                   static_cast<double>(x.size() - 1));
 }
 
 LINDLEY_INLINE double median(QuantityView x) { return detail::SortedDraws(x).median(); }

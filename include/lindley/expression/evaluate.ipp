@@ -3,14 +3,16 @@
 #include "lindley/expression/evaluate.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <concepts>
 #include <limits>
 #include <numbers>
-#include <unordered_map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/expression/functions.hpp"
 
@@ -75,21 +77,16 @@ class LabelPool {
     return std::move(values.numbers);
   }
 
-  [[nodiscard]] const std::vector<std::string>& levels() const { return levels_; }
+  [[nodiscard]] const std::vector<std::string>& levels() const { return levels_.list(); }
 
   [[nodiscard]] Values labels(std::vector<double> numbers) const {
-    return {.numbers = std::move(numbers), .type = Values::Type::label, .levels = levels_};
+    return {.numbers = std::move(numbers), .type = Values::Type::label, .levels = levels()};
   }
 
  private:
-  double position(const std::string& label) {
-    const auto [found, added] = known_.try_emplace(label, static_cast<double>(levels_.size()));
-    if (added) levels_.push_back(label);
-    return found->second;
-  }
+  double position(std::string_view label) { return levels_.add(label).position; }
 
-  std::unordered_map<std::string, double> known_;
-  std::vector<std::string> levels_;
+  DistinctTexts levels_;
 };
 
 // Labels that spell no number become `otherwise`.
@@ -201,9 +198,10 @@ class Evaluator {
     if (name == "ifelse") return choice(node);
     if (name == "~") throw_in_expression(node, "a formula has no value");
     std::vector<std::string> known{"I", "is.na", "as.numeric", "factor", "ifelse", "c"};
-    if (name == "!" || std::find(known.begin(), known.end(), name) != known.end()) return conversion(node);
-    for (const NumericFunction& function : numeric_functions()) known.emplace_back(function.name);
-    std::erase_if(known, [](const std::string& choice) { return choice[0] < 'A' || choice == "^"; });
+    if (name == "!" || has_name(known, name)) return conversion(node);
+    for (const NumericFunction& function : numeric_functions()) {
+      if (function.name[0] >= 'A' && function.name != "^") known.emplace_back(function.name);
+    }
     throw Error("no function " + in_quotes(name) + suggestion(name, known));
   }
 
@@ -217,8 +215,7 @@ class Evaluator {
     }
     if (node.text == "as.numeric") {
       const auto spells_number = [](const std::string& level) { return parse_number(level).has_value(); };
-      const bool readable = operand.type == Values::Type::label &&
-                            std::all_of(operand.levels.begin(), operand.levels.end(), spells_number);
+      const bool readable = operand.type == Values::Type::label && all_in(operand.levels, spells_number);
       return {.numbers = readable ? labels_as_numbers(std::move(operand), not_a_number)
                                   : as_numbers(std::move(operand), node.arguments[0])};
     }
@@ -238,8 +235,7 @@ class Evaluator {
     if (names_in(node.arguments[0]).empty() && node.text != "%in%") std::swap(left, right);
     // A typed number finds a label by value (`id == 7` finds 007), and typed text finds a number by spelling.
     if (right.type == Type::number &&
-        std::any_of(left.levels.begin(), left.levels.end(),
-                    [](const std::string& level) { return parse_number(level).has_value(); })) {
+        any_in(left.levels, [](const std::string& level) { return parse_number(level).has_value(); })) {
       return {labels_as_numbers(std::move(left), std::numeric_limits<double>::max()),
               std::move(right.numbers)};
     }
@@ -286,7 +282,7 @@ class Evaluator {
   [[nodiscard]] Values membership(const Expression& node) const {
     check_arguments(node, 2);
     auto [flags, members] = comparable(node, values(node.arguments[0]), values(node.arguments[1]));
-    const bool has_missing = std::erase_if(members, [](double member) { return std::isnan(member); }) > 0;
+    const bool has_missing = remove_from(members, [](double member) { return std::isnan(member); });
     std::sort(members.begin(), members.end());
     for (double& flag : flags) {
       flag = static_cast<double>(std::isnan(flag) ? has_missing
@@ -310,10 +306,9 @@ class Evaluator {
   }
 
   // Brings the parts to the widest of their types, and gives that type without any numbers.
-  static Values unify(std::vector<Values>& parts) {
+  static Values unify(std::span<Values> parts) {
     const auto any_is = [&parts](Values::Type type) {
-      return std::any_of(parts.begin(), parts.end(),
-                         [type](const Values& part) { return part.type == type; });
+      return any_in(parts, [type](const Values& part) { return part.type == type; });
     };
     if (!any_is(Values::Type::label)) return any_is(Values::Type::number) ? Values{} : logical_values({});
     LabelPool pool;
@@ -323,25 +318,25 @@ class Evaluator {
 
   [[nodiscard]] Values concatenation(const Expression& node) const {
     check_keywords(node);
-    std::vector<Values> parts;
+    std::vector<Values> parts(node.arguments.size());
     std::size_t length = 0;
-    for (const Expression& argument : node.arguments) {
-      length += parts.emplace_back(values(argument)).numbers.size();
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      parts[i] = values(node.arguments[i]);
+      length += parts[i].numbers.size();
       if (length > longest_list)
         throw_in_expression(node, "a list holds at most " + std::to_string(longest_list) + " values");
     }
     Values result = unify(parts);
-    for (const Values& part : parts)
-      result.numbers.insert(result.numbers.end(), part.numbers.begin(), part.numbers.end());
+    for (const Values& part : parts) {
+      for (const double number : part.numbers) result.numbers.push_back(number);
+    }
     return result;
   }
 
   [[nodiscard]] Values choice(const Expression& node) const {
     check_arguments(node, 3);
     const auto condition = numbers(node.arguments[0]);
-    std::vector<Values> branches;
-    branches.push_back(values(node.arguments[1]));
-    branches.push_back(values(node.arguments[2]));
+    std::array branches{values(node.arguments[1]), values(node.arguments[2])};
     Values result = unify(branches);
     result.numbers.resize(shared_length(
         node, condition.size(), shared_length(node, branches[0].numbers.size(), branches[1].numbers.size())));

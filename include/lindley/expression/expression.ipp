@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/expression/tokens.hpp"
@@ -255,10 +255,9 @@ inline void print_expression(const Expression& node, Binding loosest, Binding fo
   if (brackets) out += ')';
 }
 
-inline void gather_expression_names(const Expression& node, std::unordered_set<std::string_view>& seen,
-                                    std::vector<std::string>& names) {
-  if (node.kind == Expression::Kind::name && seen.insert(node.text).second) names.push_back(node.text);
-  for (const Expression& argument : node.arguments) gather_expression_names(argument, seen, names);
+inline void gather_expression_names(const Expression& node, DistinctTexts& names) {
+  if (node.kind == Expression::Kind::name) names.add(node.text);
+  for (const Expression& argument : node.arguments) gather_expression_names(argument, names);
 }
 
 }  // namespace lindley::detail
@@ -290,10 +289,9 @@ LINDLEY_INLINE std::string to_text(const Expression& expression) {
 }
 
 LINDLEY_INLINE std::vector<std::string> names_in(const Expression& expression) {
-  std::unordered_set<std::string_view> seen;
-  std::vector<std::string> names;
-  detail::gather_expression_names(expression, seen, names);
-  return names;
+  detail::DistinctTexts names;
+  detail::gather_expression_names(expression, names);
+  return std::move(names).list();
 }
 
 LINDLEY_INLINE Expression fold_interaction_names(const Expression& expression) {

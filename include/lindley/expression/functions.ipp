@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/special.hpp"
 
 namespace lindley::detail {
@@ -28,7 +29,7 @@ inline double aggregate_median(std::span<const double> x) {
   std::vector<double> values(x.begin(), x.end());
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::nth_element(values.begin(), middle, values.end());
-  return values.size() % 2 == 1 ? *middle : (*std::max_element(values.begin(), middle) + *middle) / 2;
+  return values.size() % 2 == 1 ? *middle : (aggregate_max({values.data(), values.size() / 2}) + *middle) / 2;
 }
 
 // Takes the sign of the divisor, as in R.
@@ -118,7 +119,7 @@ LINDLEY_INLINE const NumericFunction* find_numeric_function(std::string_view nam
 }
 
 LINDLEY_INLINE double aggregate_present(std::string_view name, std::vector<double> values) {
-  std::erase_if(values, [](double value) { return std::isnan(value); });
+  remove_from(values, [](double value) { return std::isnan(value); });
   return values.empty() ? not_a_number : find_numeric_function(name)->aggregate(values);
 }
 

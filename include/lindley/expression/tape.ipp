@@ -6,6 +6,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/expression/tape_functions.hpp"
 
 namespace lindley {
@@ -47,7 +48,8 @@ LINDLEY_INLINE Tape::Tape(const Expression& expression, std::span<const std::str
     for (int& operand : step.operands) {
       if (operand >= 0) operand = step_of[operand];
     }
-    if (step.operation == detail::TapeOperation::parameter) std::erase(unused_parameters_, step.input);
+    if (step.operation == detail::TapeOperation::parameter)
+      detail::remove_from(unused_parameters_, [&](int unused) { return unused == step.input; });
     if (step.operation == detail::TapeOperation::data) {
       data_terms_.push_back(algebra.data_terms()[step.input]);
       step.input = static_cast<int>(data_terms_.size()) - 1;
@@ -70,7 +72,7 @@ LINDLEY_INLINE int Tape::cell_passes() const {
   const auto is_pass = [](const Step& step) {
     return step.per_cell && step.operation != detail::TapeOperation::data;
   };
-  return static_cast<int>(std::count_if(steps_.begin(), steps_.end(), is_pass));
+  return static_cast<int>(detail::count_in(steps_, is_pass));
 }
 
 LINDLEY_INLINE Lanes* Tape::buffer(int step, Buffer which, Scratch& scratch) const {

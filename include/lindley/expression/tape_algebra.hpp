@@ -3,11 +3,10 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <tuple>
 #include <vector>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/expression/expression.hpp"
 #include "lindley/expression/tape_steps.hpp"
 
@@ -75,7 +74,7 @@ class TapeAlgebra {
   [[nodiscard]] LINDLEY_INLINE bool is_positive(int node) const;
 
   std::vector<TapeNode> nodes_;
-  std::map<std::tuple<Op, std::array<int, 3>, std::uint64_t, int>, int> known_;
+  DistinctTexts known_;  // the bytes that tell each node from the others
   std::vector<Expression> data_terms_;
   int zero_;
   int one_;

@@ -2,11 +2,12 @@
 
 #include "lindley/expression/tape_algebra.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numbers>
+#include <string>
 #include <utility>
+
+#include "lindley/core/lists.hpp"
 
 namespace lindley::detail {
 
@@ -18,12 +19,13 @@ LINDLEY_INLINE int TapeAlgebra::intern(TapeNode node) {
     node.per_cell |= nodes_[operand].per_cell;
     node.varies |= nodes_[operand].varies;
   }
-  // Adding zero makes the two zeros one constant.
-  const std::tuple key(node.operation, node.operands, std::bit_cast<std::uint64_t>(node.constant + 0.0),
-                       node.input);
-  const auto [place, is_new] = known_.try_emplace(key, static_cast<int>(nodes_.size()));
+  std::string key(bytes_of(node.constant + 0.0));  // adding zero makes the two zeros one constant
+  const auto [first, second, third] = node.operands;
+  for (const int part : {static_cast<int>(node.operation), first, second, third, node.input})
+    key += bytes_of(part);
+  const auto [position, is_new] = known_.add(key);
   if (is_new) nodes_.push_back(node);
-  return place->second;
+  return position;
 }
 
 LINDLEY_INLINE AffineValue TapeAlgebra::value_of_node(int node) const {
@@ -67,7 +69,7 @@ LINDLEY_INLINE AffineValue TapeAlgebra::data(Expression term) {
   term.bracketed = false;
   const std::string text = to_text(term);
   const auto same = [&](const Expression& known) { return to_text(known) == text; };
-  const auto index = std::find_if(data_terms_.begin(), data_terms_.end(), same) - data_terms_.begin();
+  const auto index = static_cast<Index>(first_in(data_terms_, same));
   if (index == std::ssize(data_terms_)) data_terms_.push_back(std::move(term));
   return value_of_node(intern({.operation = Op::data, .input = static_cast<int>(index), .per_cell = true}));
 }

@@ -2,7 +2,6 @@
 
 #include "lindley/expression/tape_functions.hpp"
 
-#include <algorithm>
 #include <array>
 #include <numbers>
 #include <optional>
@@ -10,6 +9,7 @@
 #include <vector>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/expression/evaluate.hpp"
 
@@ -26,7 +26,7 @@ class TapeTranslator {
 
   void check_names(const Expression& expression) const {
     std::vector<std::string> known(parameters_.begin(), parameters_.end());
-    known.insert(known.end(), covariates_.begin(), covariates_.end());
+    for (const std::string& name : covariates_) known.push_back(name);
     for (const std::string& name : names_in(expression)) {
       if (name != "pi") position_of(name, known, "parameter or column");
     }
@@ -76,21 +76,22 @@ class TapeTranslator {
 
   static bool mentions(const Expression& expression, Names names) {
     if (expression.kind == Expression::Kind::name) {
-      return std::find(names.begin(), names.end(), expression.text) != names.end();
+      return has_name(names, expression.text);
     }
-    return std::any_of(expression.arguments.begin(), expression.arguments.end(),
-                       [&](const Expression& argument) { return mentions(argument, names); });
+    return any_in(expression.arguments,
+                  [&](const Expression& argument) { return mentions(argument, names); });
   }
 
   Value call(const Expression& expression) {
     const std::string& name = expression.text;
-    std::vector<Value> x;
-    for (const Expression& argument : expression.arguments) {
+    std::vector<Value> x(expression.arguments.size());
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const Expression& argument = expression.arguments[i];
       if (!argument.keyword.empty()) {
         throw Error("in " + to_text(expression) + ", give " + in_quotes(argument.keyword) +
                     " by position, without its name");
       }
-      x.push_back(translate(argument));
+      x[i] = translate(argument);
     }
     std::optional<Value> result;
     if (x.size() == 1) result = unary(name, x[0]);
@@ -101,7 +102,8 @@ class TapeTranslator {
     }
     if (result) return *result;
 
-    std::vector<std::string> known(composites.begin(), composites.end());
+    std::vector<std::string> known;
+    for (const std::string_view composite : composites) known.emplace_back(composite);
     for (const Step& step : steps) known.emplace_back(step.name);
     position_of(name, known, "function");
     throw Error("in " + to_text(expression) + ", " + in_quotes(name) + " cannot take " +

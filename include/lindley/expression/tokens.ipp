@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
@@ -171,8 +172,7 @@ LINDLEY_INLINE void throw_syntax_error(std::string_view text, std::size_t positi
   while (first < position && is_utf8_continuation(text[first])) ++first;
   while (last < text.size() && last > position && is_utf8_continuation(text[last])) --last;
   std::string shown = (first > 0 ? "..." : "") + std::string(text.substr(first, position - first));
-  const auto column = shown.size() - static_cast<std::size_t>(
-                                         std::count_if(shown.begin(), shown.end(), is_utf8_continuation));
+  const auto column = shown.size() - static_cast<std::size_t>(count_in(shown, is_utf8_continuation));
   shown += std::string(text.substr(position, last - position)) + (last < text.size() ? "..." : "");
   std::replace_if(
       shown.begin(), shown.end(), [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');

@@ -7,12 +7,13 @@
 #include <numeric>
 #include <utility>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
 
 inline void keep_finite_values(std::vector<double>& values) {
-  std::erase_if(values, [](double x) { return !std::isfinite(x); });
+  remove_from(values, [](double x) { return !std::isfinite(x); });
 }
 
 inline double middle_value(std::vector<double> values) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lindley/core/vectors.hpp"
+
 namespace lindley::detail {
 
 // Gram-Schmidt in the order of the columns, carried out on their cross-products.
@@ -18,14 +20,14 @@ class ColumnOrthogonaliser {
     const Matrix products = mean_products();
     Collinearity result{.means = Vector(count), .sizes = Vector(count), .spreads = Vector(count)};
     for (Index j = 0; j < count; ++j) {
-      result.means[j] = column(j).mean();
+      result.means[j] = total(column(j)) / static_cast<double>(rows_);
       result.sizes[j] = products(j, j) > 0 ? std::sqrt(products(j, j)) : 1;
       Vector weights = Vector::Zero(count);
       weights[j] = 1;
       double left = products(j, j) - project_out(products.col(j), j, weights);
       if (left < doubtful_share * products(j, j)) left = residual_from_rows(j, weights);
       if (left > aliased_size * aliased_size * products(j, j)) {
-        basis_.col(j) = weights / std::sqrt(left);
+        assign(basis_.col(j), scaled(weights, 1 / std::sqrt(left)));
         continue;
       }
       for (Index i = 0; i < j; ++i) {
@@ -35,10 +37,13 @@ class ColumnOrthogonaliser {
     }
     for (Index j = 0; j < count; ++j) {
       if (basis_(j, j) != 0) {
-        result.spreads[j] = 1 / basis_.row(j).norm();
+        double squares = 0;
+        for (Index k = j; k < count; ++k) squares += basis_(j, k) * basis_(j, k);
+        result.spreads[j] = 1 / std::sqrt(squares);
         continue;
       }
-      const double sd = std::sqrt((column(j).array() - result.means[j]).square().mean());
+      const double sd =
+          std::sqrt(sum_of_squared_deviations(column(j), result.means[j]) / static_cast<double>(rows_));
       result.spreads[j] = sd > aliased_size * result.sizes[j] ? sd : result.sizes[j];
     }
     return result;
@@ -49,8 +54,8 @@ class ColumnOrthogonaliser {
   static constexpr double doubtful_share = 1e-6;
   static constexpr double aliased_size = 1e-9;
 
-  [[nodiscard]] Eigen::Map<const Vector> column(Index j) const {
-    return {columns_[static_cast<std::size_t>(j)], rows_};
+  [[nodiscard]] std::span<const double> column(Index j) const {
+    return {columns_[static_cast<std::size_t>(j)], static_cast<std::size_t>(rows_)};
   }
 
   // The upper triangle, over blocks of rows that stay in the cache.
@@ -61,20 +66,22 @@ class ColumnOrthogonaliser {
       const Index length = std::min(block, rows_ - start);
       for (Index j = 0; j < sums.cols(); ++j) {
         for (Index i = 0; i <= j; ++i) {
-          sums(i, j) += column(i).segment(start, length).dot(column(j).segment(start, length));
+          sums(i, j) += dot(column(i).subspan(start, length), column(j).subspan(start, length));
         }
       }
     }
-    return sums / static_cast<double>(rows_);
+    scale(sums, 1 / static_cast<double>(rows_));
+    return sums;
   }
 
   // Takes from `weights` the projection on the first `count` columns of a vector that has these mean products
   // with them, and returns the projection's mean square.
-  double project_out(const Vector& products, Index count, Vector& weights) const {
+  double project_out(Numbers<const double> products, Index count, Vector& weights) const {
     double explained = 0;
     for (Index k = 0; k < count; ++k) {
-      const double coordinate = basis_.col(k).head(k + 1).dot(products.head(k + 1));
-      weights.head(k + 1) -= coordinate * basis_.col(k).head(k + 1);
+      const std::span direction(basis_.col(k).data(), k + 1);
+      const double coordinate = dot(direction, products.first(k + 1));
+      add_scaled(std::span(weights.data(), k + 1), -coordinate, direction);
       explained += coordinate * coordinate;
     }
     return explained;
@@ -84,10 +91,10 @@ class ColumnOrthogonaliser {
     constexpr int refinements = 2;
     for (int pass = 0;; ++pass) {
       Vector residual = Vector::Zero(rows_);
-      for (Index i = 0; i <= j; ++i) residual += weights[i] * column(i);
-      if (pass == refinements) return residual.squaredNorm() / static_cast<double>(rows_);
+      for (Index i = 0; i <= j; ++i) add_scaled(residual, weights[i], column(i));
+      if (pass == refinements) return sum_of_squares(residual) / static_cast<double>(rows_);
       Vector products(j);
-      for (Index i = 0; i < j; ++i) products[i] = column(i).dot(residual) / static_cast<double>(rows_);
+      for (Index i = 0; i < j; ++i) products[i] = dot(column(i), residual) / static_cast<double>(rows_);
       project_out(products, j, weights);
     }
   }

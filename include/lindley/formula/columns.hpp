@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/matrix.hpp"
 #include "lindley/formula/contrasts.hpp"
 #include "lindley/formula/terms.hpp"
@@ -49,7 +50,7 @@ class ColumnMaker {
 
   const Table& table_;
   const std::map<std::string, ContrastCoding>& contrasts_;
-  std::map<std::string, std::size_t> positions_;
+  DistinctTexts positions_;  // of the variables
 };
 
 // Whether an entry of the option `contrasts` is for this variable: "k" and "factor(k)" both are for

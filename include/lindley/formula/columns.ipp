@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/formula/polynomials.hpp"
 
 namespace lindley::detail {
@@ -20,10 +22,17 @@ inline void check_column_count(std::size_t count, const std::string& term) {
 
 // R's rule: a factor gets contrasts where the term without it is empty, or lies within an earlier term.
 inline bool has_earlier_margin(std::span<const Term> earlier, Term term, std::size_t variable) {
-  std::erase(term, variable);
-  return term.empty() || std::any_of(earlier.begin(), earlier.end(), [&](const Term& other) {
+  remove_from(term, [variable](std::size_t other) { return other == variable; });
+  return term.empty() || any_in(earlier, [&](const Term& other) {
            return std::includes(other.begin(), other.end(), term.begin(), term.end());
          });
+}
+
+inline TermColumn& add_column(std::vector<TermColumn>& columns, std::string_view name, std::size_t variable,
+                              Vector by_level = {}) {
+  TermColumn column{.name = std::string(name)};
+  column.recipe.push_back({variable, std::move(by_level)});
+  return columns.emplace_back(std::move(column));
 }
 
 // The left side's columns change fastest.
@@ -49,7 +58,9 @@ LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of(const Terms& term
   for (std::size_t t = 0; t < terms.terms.size(); ++t) {
     const Term& term = terms.terms[t];
     const std::string name = term_name(terms, term);
-    std::vector<TermColumn> products{{.term = name, .baseline = !has_baseline}};
+    std::vector<TermColumn> products(1);
+    products[0].term = name;
+    products[0].baseline = !has_baseline;
     for (const std::size_t variable : term) {
       const Expression& expression = terms.variables[variable];
       std::vector<TermColumn> own;
@@ -73,31 +84,39 @@ LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of(const Terms& term
 }
 
 LINDLEY_INLINE std::size_t ColumnMaker::position_of_variable(const Expression& expression) {
-  const auto [entry, is_new] = positions_.try_emplace(to_text(expression), variables.size());
+  const auto [position, is_new] = positions_.add(to_text(expression));
   if (is_new) variables.push_back(learn_variable(expression, table_, values.emplace_back()));
-  return entry->second;
+  return position;
 }
 
 LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of_variable(std::size_t position,
                                                                         bool indicators) const {
   const Variable& variable = variables[position];
-  if (!variable.is_factor()) return {{.name = variable.name, .recipe = {{.variable = position}}}};
-  ContrastCoding coding;
+  std::vector<TermColumn> columns;
+  if (!variable.is_factor()) {
+    add_column(columns, variable.name, position);
+    return columns;
+  }
+  const ContrastCoding treatment;
+  const ContrastCoding* coding = &treatment;
   for (const auto& [key, given] : contrasts_) {
-    if (names_variable(key, variable.expression)) coding = given;
+    if (names_variable(key, variable.expression)) coding = &given;
   }
   ContrastMatrix matrix;
   try {
-    matrix = contrast_matrix(coding, variable.levels);
+    matrix = contrast_matrix(*coding, variable.levels);
   } catch (const Error& error) {
     throw Error("the factor " + in_quotes(variable.name) + ": " + error.what());
   }
-  if (indicators) matrix = {Matrix::Identity(matrix.values.rows(), matrix.values.rows()), variable.levels};
-  std::vector<TermColumn> columns;
-  for (const std::string& suffix : matrix.suffixes) {
-    const Vector by_level = matrix.values.col(std::ssize(columns));
-    columns.push_back(
-        {.name = variable.name + suffix, .baseline = indicators, .recipe = {{position, by_level}}});
+  for (const std::string& suffix : indicators ? variable.levels : matrix.suffixes) {
+    const Index j = std::ssize(columns);
+    Vector by_level = Vector::Zero(std::ssize(variable.levels));
+    if (indicators) {
+      by_level[j] = 1;
+    } else {
+      assign(by_level, matrix.values.col(j));
+    }
+    add_column(columns, variable.name + suffix, position, std::move(by_level)).baseline = indicators;
   }
   return columns;
 }
@@ -105,8 +124,8 @@ LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of_variable(std::siz
 LINDLEY_INLINE std::vector<TermColumn> ColumnMaker::columns_of_polynomial(const Expression& call) {
   std::vector<TermColumn> columns;
   for (const Expression& degree : polynomial_basis(call, table_)) {
-    columns.push_back({.name = variable_name(call) + std::to_string(columns.size() + 1),
-                       .recipe = {{.variable = position_of_variable(degree)}}});
+    add_column(columns, variable_name(call) + std::to_string(columns.size() + 1),
+               position_of_variable(degree));
   }
   return columns;
 }
@@ -117,12 +136,11 @@ LINDLEY_INLINE bool names_variable(const std::string& key, const Expression& var
 
 LINDLEY_INLINE void fill_column(const ColumnRecipe& recipe, std::span<const VariableValues> values,
                                 std::span<double> column) {
-  Eigen::Map<Vector> result(column.data(), std::ssize(column));
-  result.setOnes();
+  std::fill(column.begin(), column.end(), 1.0);
   for (const ColumnPart& part : recipe) {
     const VariableValues& source = values[part.variable];
     if (source.numbers) {
-      result.array() *= Eigen::Map<const Vector>(source.numbers->numbers().data(), result.size()).array();
+      multiply_each(column, source.numbers->numbers());
     } else {
       for (std::size_t row = 0; row < column.size(); ++row) column[row] *= part.by_level[source.codes[row]];
     }

@@ -2,13 +2,13 @@
 
 #include "lindley/formula/contrasts.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <string_view>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley {
 namespace detail {
@@ -17,9 +17,9 @@ enum class ContrastScheme { treatment, sum, helmert, successive, polynomial, equ
 
 inline ContrastScheme contrast_scheme(std::string_view name) {
   if (name.empty()) return ContrastScheme::treatment;
-  const std::array<std::string, 12> names{
-      "treatment",       "sum",       "helmert",       "successive", "polynomial", "equal_prior",
-      "contr.treatment", "contr.sum", "contr.helmert", "contr.sdif", "contr.poly", "contr.equalprior"};
+  const std::vector<std::string> names{"treatment",     "sum",         "helmert",         "successive",
+                                       "polynomial",    "equal_prior", "contr.treatment", "contr.sum",
+                                       "contr.helmert", "contr.sdif",  "contr.poly",      "contr.equalprior"};
   return static_cast<ContrastScheme>(position_of(name, names, "contrasts") % 6);
 }
 
@@ -47,12 +47,15 @@ inline Matrix polynomial_contrasts(Index levels) {
   const auto count = static_cast<double>(levels);
   Matrix basis = Matrix::Constant(levels, levels, 1 / std::sqrt(count));
   for (Index degree = 1; degree < levels; ++degree) {
-    Vector next = basis.col(degree - 1);
+    Vector next = copy_of(basis.col(degree - 1));
     for (Index i = 0; i < levels; ++i) next[i] *= static_cast<double>(i) - (count - 1) / 2;
-    for (Index lower = degree - 1; lower >= 0; --lower) next -= basis.col(lower).dot(next) * basis.col(lower);
-    basis.col(degree) = next / next.norm();
+    for (Index lower = degree - 1; lower >= 0; --lower)
+      add_scaled(next, -dot(basis.col(lower), next), basis.col(lower));
+    assign(basis.col(degree), scaled(next, 1 / std::sqrt(sum_of_squares(next))));
   }
-  return basis.rightCols(levels - 1);
+  Matrix contrasts(levels, levels - 1);
+  assign(contrasts, std::span(basis.col(1).data(), contrasts.size()));
+  return contrasts;
 }
 
 inline std::string contrast_suffix(ContrastScheme scheme, std::size_t column,
@@ -83,8 +86,7 @@ inline ContrastMatrix given_contrasts(const ContrastCoding& coding, std::span<co
   ContrastMatrix result{Matrix(std::ssize(levels), static_cast<Index>(width)), coding.columns};
   for (std::size_t i = 0; i < levels.size(); ++i) {
     const std::vector<double>& row = coding.matrix[i];
-    if (row.size() != width ||
-        !std::all_of(row.begin(), row.end(), [](double x) { return std::isfinite(x); })) {
+    if (row.size() != width || !all_in(row, [](double x) { return std::isfinite(x); })) {
       throw Error("row " + std::to_string(i + 1) + " of the contrast matrix needs " +
                   counted(static_cast<Index>(width), "finite number"));
     }

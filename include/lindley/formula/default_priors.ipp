@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
@@ -37,11 +38,10 @@ inline Distribution default_coefficient_prior(const PriorSlot& slot, const Desig
   const double scale = default_prior_width * parameter->spread;
   if (column.baseline) return normal(centre, predictor.centred ? scale : scale / column.spread);
 
-  const bool has_baseline =
-      (design.is_ordinal() && predictor.prefix.empty()) ||
-      std::any_of(design.coefficients().begin(), design.coefficients().end(), [&](const DesignColumn& other) {
-        return other.predictor == column.predictor && other.baseline;
-      });
+  const bool has_baseline = (design.is_ordinal() && predictor.prefix.empty()) ||
+                            any_in(design.coefficients(), [&](const DesignColumn& other) {
+                              return other.predictor == column.predictor && other.baseline;
+                            });
   // Without an intercept, the slopes must also carry the parameter from zero to its centre.
   return normal(0, (has_baseline ? scale : std::hypot(scale, default_prior_width * centre)) / column.spread);
 }

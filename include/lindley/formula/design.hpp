@@ -77,6 +77,7 @@ class Design {
  private:
   LINDLEY_INLINE Design(std::vector<std::string> formulas, const Table& table, const AnyFamily& family,
                         DesignOptions options, bool has_response);
+  LINDLEY_INLINE void list_problems();
 
   std::shared_ptr<const detail::DesignPlan> plan_;
   std::shared_ptr<const DesignRows> rows_;

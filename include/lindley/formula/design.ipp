@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/data/transform.hpp"
 #include "lindley/formula/design_plan.hpp"
 #include "lindley/formula/design_problems.hpp"
@@ -29,7 +31,7 @@ inline void add_response_columns(const Expression& response, const Table& table,
   const Expression source = response_source(response, variable_name(response), table);
   for (const std::string& name : columns_in(table, source)) {
     const std::string& spelt = table[name].name();
-    if (std::find(names.begin(), names.end(), spelt) == names.end()) {
+    if (!has_name(names, spelt)) {
       names.push_back(spelt);
     } else if (source.kind == Expression::Kind::name) {
       throw Error("the response " + in_quotes(name) + " cannot also be a predictor");
@@ -48,18 +50,15 @@ inline void plan_data_variables(UsedColumns used, const Table& table, DesignPlan
 }
 
 inline void check_names_differ(const Design& design) {
-  std::map<std::string, const DesignColumn*> owners;
-  const auto origin = [&](const DesignColumn& column) {
-    return "the term " + column.term + " of " +
-           design.predictors()[static_cast<std::size_t>(column.predictor)].name;
-  };
-  const auto claim = [&](const std::string& name, const DesignColumn& column,
-                         const std::string& if_repeated) {
-    const auto [entry, is_new] = owners.try_emplace(name, &column);
-    if (is_new) return;
-    if (origin(*entry->second) == origin(column))
-      throw Error(name + " comes twice from " + origin(column) + if_repeated);
-    throw Error(name + " would name a column of both " + origin(*entry->second) + " and " + origin(column) +
+  DistinctTexts names;
+  std::vector<std::string> origins;  // of those
+  const auto claim = [&](const std::string& name, const DesignColumn& column, const char* if_repeated) {
+    const std::string origin = "the term " + column.term + " of " +
+                               design.predictors()[static_cast<std::size_t>(column.predictor)].name;
+    const auto [earlier, is_new] = names.add(name);
+    if (is_new) return origins.push_back(origin);
+    if (origins[earlier] == origin) throw Error(name + " comes twice from " + origin + if_repeated);
+    throw Error(name + " would name a column of both " + origins[earlier] + " and " + origin +
                 "; rename a column or a level");
   };
   Index i = 0;
@@ -99,9 +98,10 @@ LINDLEY_INLINE Design::Design(std::vector<std::string> formulas, const Table& ta
   detail::UsedColumns used = detail::used_columns(formula, table);
   std::vector<std::string> names = detail::data_variable_names(used.variables);
   if (has_response) detail::add_response_columns(formula.response, table, names);
-  const CompleteRows complete = complete_rows(table.select(names), names);
-  data_ = complete.table;
-  dropped_ = {complete.dropped, complete.by_column};
+  CompleteRows complete = complete_rows(table.select(names), names);
+  data_ = std::move(complete.table);
+  dropped_.total = complete.dropped;
+  dropped_.by_column.swap(complete.by_column);
   if (data_.rows() == 0) {
     throw Error(dropped_.total == 0 ? "the table has no rows"
                                     : "no row is complete. " + detail::dropped_rows_note(dropped_).finding);
@@ -113,14 +113,13 @@ LINDLEY_INLINE Design::Design(std::vector<std::string> formulas, const Table& ta
   plan->options = std::move(options);
   plan->ordinal = family.response == AnyFamily::Response::category;
   plan->has_stimulus = family.has_stimulus;
-  plan->response = {.name = detail::variable_name(formula.response), .expression = formula.response};
-  if (has_response)
-    plan->response = detail::learn_response(formula.response, data_, family, formula.trials.has_value());
+  plan->response = has_response
+                       ? detail::learn_response(formula.response, data_, family, formula.trials.has_value())
+                       : detail::ResponseCoding{detail::variable_name(formula.response), formula.response};
   if (formula.trials) plan->trials = detail::frozen(*formula.trials, data_);
   if (formula.curve) plan->curve = detail::frozen(*formula.curve, data_);
   for (const std::string& name : formula.curve ? names_in(*plan->curve) : std::vector<std::string>()) {
-    if (std::count(formula.covariates.begin(), formula.covariates.end(), name) > 0)
-      plan->covariates.push_back(name);
+    if (detail::has_name(formula.covariates, name)) plan->covariates.push_back(name);
   }
   detail::RowSources sources = detail::plan_columns(formula, data_, *plan);
   detail::check_names_differ(*this);
@@ -131,7 +130,7 @@ LINDLEY_INLINE Design::Design(std::vector<std::string> formulas, const Table& ta
   detail::measure_columns(rows, *plan);
   plan->problems = detail::design_problems(*plan, rows);
   rows_ = std::make_shared<const DesignRows>(std::move(rows));
-  *this = with_dropped(dropped_);
+  list_problems();
 }
 
 LINDLEY_INLINE const std::vector<std::string>& Design::formulas() const { return plan_->formulas; }
@@ -188,10 +187,11 @@ LINDLEY_INLINE bool Design::is_estimable(const Vector& weights) const {
     throw Error("expected " + detail::counted(std::ssize(coefficients()), "weight") +
                 ", one for each coefficient");
   }
-  return std::all_of(plan_->aliases.begin(), plan_->aliases.end(), [&](const detail::Alias& alias) {
-    const Vector magnitudes = alias.null_weights.cwiseAbs();
-    const double rounding = 1e-9 * magnitudes.dot(weights.cwiseAbs() + plan_->column_sizes);
-    return std::abs(alias.null_weights.dot(weights)) <= rounding;
+  return detail::all_in(plan_->aliases, [&](const detail::Alias& alias) {
+    double magnitude = 0;
+    for (Index j = 0; j < weights.size(); ++j)
+      magnitude += std::abs(alias.null_weights[j]) * (std::abs(weights[j]) + plan_->column_sizes[j]);
+    return std::abs(detail::dot(alias.null_weights, weights)) <= 1e-9 * magnitude;
   });
 }
 
@@ -212,11 +212,15 @@ LINDLEY_INLINE Design Design::with_response(const Vector& values) const {
 
 LINDLEY_INLINE Design Design::with_dropped(DroppedRows dropped) const {
   Design result = *this;
-  result.problems_ = plan_->problems;
-  if (dropped.total > 0)
-    result.problems_.insert(result.problems_.begin(), detail::dropped_rows_note(dropped));
   result.dropped_ = std::move(dropped);
+  result.list_problems();
   return result;
+}
+
+LINDLEY_INLINE void Design::list_problems() {
+  problems_.clear();
+  if (dropped_.total > 0) problems_.push_back(detail::dropped_rows_note(dropped_));
+  for (const Problem& problem : plan_->problems) problems_.push_back(problem);
 }
 
 LINDLEY_INLINE std::vector<Observation> observations(const DesignRows& rows) {

@@ -42,8 +42,9 @@ struct DesignPlan {
   std::vector<Grouping> groupings{};
 
   std::vector<Variable> variables{};
-  std::vector<ColumnRecipe> recipes{};             // for each coefficient
-  std::vector<std::vector<Expression>> offsets{};  // for each predictor
+  std::vector<ColumnRecipe> recipes{};  // for each coefficient
+  std::vector<Expression> offsets{};
+  std::vector<int> offset_predictors{};  // for each of those
   std::vector<GroupingPlan> grouping_plans{};
 
   std::vector<DataVariable> data_variables{};

@@ -2,12 +2,12 @@
 
 #include "lindley/formula/design_plan.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/formula/group_levels.hpp"
 
@@ -21,75 +21,85 @@ inline DesignColumn design_column(const TermColumn& column, int predictor) {
 class GroupingCollector {
  public:
   void add(const GroupTerm& term, int predictor, std::vector<TermColumn> columns) {
-    const std::size_t position = position_of_grouping(term.factors);
-    std::vector<Block>& blocks = collected_[position].blocks;
-    std::size_t block = blocks.size();
+    const int position = position_of_grouping(term.factors);
+    Collected& grouping = collected_[position];
+    int block = grouping.block_count;
     if (!term.tie.empty()) {
-      const auto [owner, tied_block] = ties_.try_emplace(term.tie, position, block).first->second;
-      if (owner != position) {
-        throw Error("|" + term.tie + "| ties effects of " + collected_[owner].name + " to effects of " +
-                    collected_[position].name + "; only those of one grouping can be correlated");
+      const auto [tie, is_new] = ties_.add(term.tie);
+      if (is_new) {
+        tied_groupings_.push_back(position);
+        tied_blocks_.push_back(block);
       }
-      block = tied_block;
+      if (tied_groupings_[tie] != position) {
+        throw Error("|" + term.tie + "| ties effects of " + collected_[tied_groupings_[tie]].name +
+                    " to effects of " + grouping.name + "; only those of one grouping can be correlated");
+      }
+      block = tied_blocks_[tie];
     }
     for (TermColumn& column : columns) {
-      if (block == blocks.size()) blocks.emplace_back();
-      blocks[block].emplace_back(design_column(column, predictor), std::move(column.recipe));
+      if (block == grouping.block_count) ++grouping.block_count;
+      grouping.effects.push_back(design_column(column, predictor));
+      grouping.recipes.push_back(std::move(column.recipe));
+      grouping.blocks.push_back(block);
       if (!term.correlated) ++block;
     }
-    collected_[position].effects += std::ssize(columns);
-    if (collected_[position].effects > max_group_effects) {
-      throw Error("more than " + std::to_string(max_group_effects) + " effects vary by " +
-                  collected_[position].name + ", which is the limit");
+    if (std::ssize(grouping.effects) > max_group_effects) {
+      throw Error("more than " + std::to_string(max_group_effects) + " effects vary by " + grouping.name +
+                  ", which is the limit");
     }
   }
 
   std::vector<DesignRows::Group> finish(const Table& table, DesignPlan& plan) {
-    std::vector<DesignRows::Group> groups;
-    for (Collected& collected : collected_) {
-      Grouping& grouping = plan.groupings.emplace_back(Grouping{.name = collected.name});
-      GroupingPlan& details = plan.grouping_plans.emplace_back();
+    std::vector<DesignRows::Group> groups(collected_.size());
+    plan.groupings = std::vector<Grouping>(groups.size());
+    plan.grouping_plans = std::vector<GroupingPlan>(groups.size());
+    for (std::size_t g = 0; g < groups.size(); ++g) {
+      Collected& collected = collected_[g];
+      Grouping& grouping = plan.groupings[g];
+      GroupingPlan& details = plan.grouping_plans[g];
+      grouping.name = collected.name;
       for (const Expression& factor : collected.factors) details.factors.push_back(frozen(factor, table));
       GroupLevels levels = group_levels(details.factors, table);
       grouping.levels = level_names(levels.keys);
       details.keys = std::move(levels.keys);
-      groups.push_back({.level = std::move(levels.of_rows)});
-      for (Block& block : collected.blocks) {
-        grouping.blocks.push_back(
-            {static_cast<int>(grouping.effects.size()), static_cast<int>(block.size())});
-        for (auto& [effect, recipe] : block) {
-          grouping.effects.push_back(std::move(effect));
-          details.recipes.push_back(std::move(recipe));
+      groups[g].level = std::move(levels.of_rows);
+      grouping.blocks = std::vector<Grouping::Block>(collected.block_count);
+      for (int block = 0; block < collected.block_count; ++block) {
+        const auto first = static_cast<int>(grouping.effects.size());
+        for (std::size_t e = 0; e < collected.effects.size(); ++e) {
+          if (collected.blocks[e] != block) continue;
+          grouping.effects.push_back(std::move(collected.effects[e]));
+          details.recipes.push_back(std::move(collected.recipes[e]));
         }
+        grouping.blocks[block] = {first, static_cast<int>(grouping.effects.size()) - first};
       }
     }
     return groups;
   }
 
  private:
-  using Block = std::vector<std::pair<DesignColumn, ColumnRecipe>>;
   struct Collected {
     std::string name{};
-    std::vector<Expression> factors{};
-    std::vector<Block> blocks{};
-    Index effects = 0;
+    std::span<const Expression> factors{};
+    std::vector<DesignColumn> effects{};
+    std::vector<ColumnRecipe> recipes{};  // for each effect
+    std::vector<int> blocks{};            // for each effect
+    int block_count = 0;
   };
 
   // a:b and b:a are one grouping.
-  std::size_t position_of_grouping(const std::vector<Expression>& factors) {
+  int position_of_grouping(std::span<const Expression> factors) {
     std::vector<std::string> names;
-    names.reserve(factors.size());
     for (const Expression& factor : factors) names.push_back(variable_name(factor));
-    const std::string name = joined(names, ":");
-    std::sort(names.begin(), names.end());
-    const auto [entry, is_new] = positions_.try_emplace(joined(names, "\n"), collected_.size());
-    if (is_new) collected_.push_back({.name = name, .factors = factors});
-    return entry->second;
+    const auto [position, is_new] =
+        positions_.add(joined(with_sorted_levels({.levels = names}).levels, "\n"));
+    if (is_new) collected_.push_back({.name = joined(names, ":"), .factors = factors});
+    return position;
   }
 
   std::vector<Collected> collected_;
-  std::map<std::string, std::size_t> positions_;
-  std::map<std::string, std::pair<std::size_t, std::size_t>> ties_;  // the grouping and the block
+  DistinctTexts positions_, ties_;
+  std::vector<int> tied_groupings_, tied_blocks_;  // for each tie
 };
 
 inline void plan_coefficients(const ParameterFormula& parameter, ColumnMaker& maker, DesignPlan& plan) {
@@ -97,13 +107,10 @@ inline void plan_coefficients(const ParameterFormula& parameter, ColumnMaker& ma
   std::vector<TermColumn> columns = maker.columns_of(terms);
   const bool implicit_intercept = terms.intercept == Terms::Intercept::implicit;
   const bool has_cutpoints = plan.ordinal && parameter.is_main;
-  if (has_cutpoints) {
-    if (!implicit_intercept) {
-      throw Error("in an ordinal model the cutpoints are the intercept, so the formula cannot remove it");
-    }
-    columns.erase(columns.begin());
+  if (has_cutpoints && !implicit_intercept) {
+    throw Error("in an ordinal model the cutpoints are the intercept, so the formula cannot remove it");
   }
-  for (TermColumn& column : columns) {
+  for (TermColumn& column : std::span(columns).subspan(has_cutpoints ? 1 : 0)) {
     plan.coefficients.push_back(design_column(column, static_cast<int>(plan.predictors.size())));
     plan.recipes.push_back(std::move(column.recipe));
   }
@@ -124,7 +131,7 @@ inline void check_contrasts_are_used(const DesignPlan& plan) {
   for (const auto& entry : plan.options.contrasts) {
     const std::string& key = entry.first;
     const auto is_it = [&](const Variable& v) { return v.is_factor() && names_variable(key, v.expression); };
-    if (std::any_of(plan.variables.begin(), plan.variables.end(), is_it)) continue;
+    if (any_in(plan.variables, is_it)) continue;
     throw Error("there are contrasts for " + in_quotes(key) + ", which is no factor in the formulas" +
                 suggestion(key, factors));
   }
@@ -136,9 +143,10 @@ LINDLEY_INLINE RowSources plan_columns(const ModelFormula& formula, const Table&
   for (const ParameterFormula& parameter : formula.parameters) {
     const int predictor = static_cast<int>(plan.predictors.size());
     plan_coefficients(parameter, maker, plan);
-    plan.offsets.emplace_back();
-    for (const Expression& offset : parameter.linear.offsets)
-      plan.offsets.back().push_back(frozen(offset, table));
+    for (const Expression& offset : parameter.linear.offsets) {
+      plan.offsets.push_back(frozen(offset, table));
+      plan.offset_predictors.push_back(predictor);
+    }
     for (const GroupTerm& term : parameter.linear.groups) {
       collector.add(term, predictor, maker.columns_of(term.effects));
     }
@@ -180,13 +188,12 @@ LINDLEY_INLINE void measure_columns(const DesignRows& rows, DesignPlan& plan) {
         plan.ordinal && plan.predictors[static_cast<std::size_t>(predictor)].prefix.empty();
     const Vector ones = Vector::Ones(has_cutpoints ? rows.size : 0);
     const auto [found, positions] = measure_predictor(rows.x, predictor, ones, plan.coefficients);
-    const Index count = std::ssize(positions);
-    if (count > 0) plan.column_sizes.segment(positions.front(), count) = found.sizes.tail(count);
+    const Index skipped = has_cutpoints ? 1 : 0, count = std::ssize(positions);
+    for (Index j = 0; j < count; ++j) plan.column_sizes[positions[j]] = found.sizes[skipped + j];
     for (const Alias& alias : found.aliases) {
       Vector weights = Vector::Zero(rows.x.cols());
-      weights.segment(positions.front(), count) = alias.null_weights.tail(count);
-      plan.aliases.push_back(
-          {positions.front() + alias.column - (has_cutpoints ? 1 : 0), std::move(weights)});
+      for (Index j = 0; j < count; ++j) weights[positions[j]] = alias.null_weights[skipped + j];
+      plan.aliases.push_back({positions.front() + alias.column - skipped, std::move(weights)});
     }
     for (std::size_t g = 0; g < rows.groups.size(); ++g) {
       measure_predictor(rows.groups[g].z, predictor, Vector(), plan.groupings[g].effects);

@@ -2,12 +2,13 @@
 
 #include "lindley/formula/design_problems.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <set>
 #include <string>
 
+#include "lindley/core/distinct_texts.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley::detail {
 
@@ -89,7 +90,7 @@ inline void add_grouping_problems(const DesignPlan& plan, const Grouping& groupi
     }
   }
   for (const std::string& term : unvarying) {
-    if (std::find(varying.begin(), varying.end(), term) != varying.end()) continue;
+    if (has_name(varying, term)) continue;
     problems.push_back({.severity = Problem::Severity::warning,
                         .kind = "unvarying_slope",
                         .finding = term + " is constant within every level of " + grouping.name +
@@ -113,14 +114,16 @@ inline void add_ordinal_problems(const DesignPlan& plan, std::vector<Problem>& p
 // Numbers are positions on a scale from 1, so 10, 20 and 30 are three of thirty categories.
 inline void add_empty_categories(const std::string& name, const Vector& responses,
                                  std::vector<Problem>& problems) {
-  const std::set<double> used(responses.begin(), responses.end());
-  if (used.empty()) return;
-  const double empty = *used.rbegin() - static_cast<double>(used.size());
+  if (responses.size() == 0) return;
+  DistinctTexts used;
+  for (const double response : responses) used.add(bytes_of(response));
+  const double highest = largest_of(responses);
+  const double empty = highest - static_cast<double>(used.size());
   if (empty < 1) return;
   problems.push_back({.severity = empty >= static_cast<double>(used.size()) ? Problem::Severity::warning
                                                                             : Problem::Severity::note,
                       .kind = "empty_categories",
-                      .finding = name + " is taken as the categories 1 to " + exact_text(*used.rbegin()) +
+                      .finding = name + " is taken as the categories 1 to " + exact_text(highest) +
                                  ", with no rows in " + exact_text(empty) + " of them.",
                       .advice = "If only the values that occur are categories, write factor(" + name + ")."});
 }

@@ -3,18 +3,20 @@
 #include "lindley/formula/design_rows.hpp"
 
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/data/transform.hpp"
 #include "lindley/formula/group_levels.hpp"
 
 namespace lindley::detail {
 
 inline Vector finite_vector(const Column& column, const Table& table) {
-  return Eigen::Map<const Vector>(finite_numbers(column, table).data(), column.size());
+  return copy_of(finite_numbers(column, table));
 }
 
 inline Matrix filled_columns(std::span<const ColumnRecipe> recipes, std::span<const VariableValues> values,
@@ -29,7 +31,7 @@ inline Matrix filled_columns(std::span<const ColumnRecipe> recipes, std::span<co
 
 inline bool has_columns_for(const Expression& expression, const Table& table) {
   const std::vector<std::string> names = columns_in(table, expression);
-  return std::all_of(names.begin(), names.end(), [&](const std::string& name) { return table.has(name); });
+  return all_in(names, [&](const std::string& name) { return table.has(name); });
 }
 
 // The column as numbers or logicals, if all its labels spell them.
@@ -65,14 +67,13 @@ inline DesignRows::Group matched_levels(const Grouping& grouping, const Grouping
                                         const Table& table, bool allow_new_levels) {
   GroupLevels found = group_levels(details.factors, table);
   const std::vector<std::string> names = level_names(found.keys);
-  std::unordered_map<std::string, int> known;
-  for (const std::string& key : details.keys) known.emplace(key, static_cast<int>(known.size()));
+  const DistinctTexts known(details.keys);
 
   DesignRows::Group group{.level = std::move(found.of_rows)};
   std::vector<int> positions;
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (const auto entry = known.find(found.keys[i]); entry != known.end()) {
-      positions.push_back(entry->second);
+    if (const int position = known.find(found.keys[i]); position != DistinctTexts::absent) {
+      positions.push_back(position);
     } else if (allow_new_levels) {
       positions.push_back(static_cast<int>(known.size() + group.new_levels.size()));
       group.new_levels.push_back(names[i]);
@@ -135,7 +136,8 @@ LINDLEY_INLINE DesignRows filled_rows(const DesignPlan& plan, const Table& table
   check_design_size(plan, size);
   DesignRows rows{.size = size,
                   .x = filled_columns(plan.recipes, sources.values, size),
-                  .groups = std::move(sources.groups)};
+                  .groups = std::move(sources.groups),
+                  .offsets = std::vector<Vector>(plan.predictors.size())};
   for (std::size_t g = 0; g < rows.groups.size(); ++g) {
     DesignRows::Group& group = rows.groups[g];
     const std::vector<ColumnRecipe>& recipes = plan.grouping_plans[g].recipes;
@@ -146,14 +148,15 @@ LINDLEY_INLINE DesignRows filled_rows(const DesignPlan& plan, const Table& table
       group.z = filled_columns(recipes, sources.values, size);
     }
   }
-  for (const std::vector<Expression>& offsets : plan.offsets) {
-    Vector& sum = rows.offsets.emplace_back(Vector::Zero(offsets.empty() ? 0 : size));
-    for (const Expression& offset : offsets) sum += finite_vector(evaluate(table, offset), table);
+  for (std::size_t i = 0; i < plan.offsets.size(); ++i) {
+    Vector& sum = rows.offsets[plan.offset_predictors[i]];
+    if (sum.size() == 0) sum.setZero(size);
+    add_scaled(sum, 1, finite_numbers(evaluate(table, plan.offsets[i]), table));
   }
   rows.covariates.resize(size, std::ssize(plan.covariates));
   Index j = 0;
   for (const std::string& name : plan.covariates)
-    rows.covariates.col(j++) = finite_vector(table[name], table);
+    assign(rows.covariates.col(j++), finite_numbers(table[name], table));
   if (plan.has_stimulus && plan.curve) rows.stimulus = finite_vector(evaluate(table, *plan.curve), table);
   if (plan.trials && has_columns_for(*plan.trials, table)) {
     rows.trials = finite_vector(evaluate(table, *plan.trials), table);

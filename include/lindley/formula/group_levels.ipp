@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <unordered_map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/formula/variables.hpp"
 
 namespace lindley::detail {
@@ -14,24 +15,30 @@ namespace lindley::detail {
 inline constexpr char level_part_separator = '\xff';  // never part of UTF-8
 
 inline Factor crossed_levels(Factor outer, const Factor& inner) {
-  const std::uint64_t inner_count = inner.levels.size();
+  DistinctTexts pairs;
+  std::vector<int> pair_of_row(outer.codes.size());
+  std::vector<std::size_t> first_rows;  // of the pairs
   const auto combination = [&](std::size_t row) {
-    return static_cast<std::uint64_t>(outer.codes[row]) * inner_count +
+    return static_cast<std::uint64_t>(outer.codes[row]) * inner.levels.size() +
            static_cast<std::uint64_t>(inner.codes[row]);
   };
-  std::unordered_map<std::uint64_t, int> code_of;
-  std::vector<std::uint64_t> occurring;
   for (std::size_t row = 0; row < outer.codes.size(); ++row) {
-    if (code_of.try_emplace(combination(row)).second) occurring.push_back(combination(row));
+    const auto [pair, is_new] = pairs.add(bytes_of(combination(row)));
+    if (is_new) first_rows.push_back(row);
+    pair_of_row[row] = pair;
   }
-  std::sort(occurring.begin(), occurring.end());
+  const auto order = order_by(pairs.size(), [&](std::size_t a, std::size_t b) {
+    return combination(first_rows[a]) < combination(first_rows[b]);
+  });
   std::vector<std::string> keys;
-  for (const std::uint64_t pair : occurring) {
-    code_of[pair] = static_cast<int>(keys.size());
-    keys.push_back(outer.levels[pair / inner_count] + level_part_separator +
-                   inner.levels[pair % inner_count]);
+  std::vector<int> code_of_pair(pairs.size());
+  for (const std::size_t pair : order) {
+    const std::size_t row = first_rows[pair];
+    code_of_pair[pair] = static_cast<int>(keys.size());
+    keys.push_back(outer.levels[outer.codes[row]] + level_part_separator + inner.levels[inner.codes[row]]);
   }
-  for (std::size_t row = 0; row < outer.codes.size(); ++row) outer.codes[row] = code_of[combination(row)];
+  for (std::size_t row = 0; row < outer.codes.size(); ++row)
+    outer.codes[row] = code_of_pair[pair_of_row[row]];
   return {std::move(keys), std::move(outer.codes)};
 }
 
@@ -62,10 +69,12 @@ LINDLEY_INLINE std::vector<std::string> level_names(std::span<const std::string>
     return {keys.begin(), keys.end()};
   }
   std::vector<std::string> names;
-  std::unordered_map<std::string, int> uses;
-  for (const std::string& key : keys) ++uses[names.emplace_back(level_name(key, false))];
+  DistinctTexts distinct;
+  std::vector<int> uses(keys.size());
+  for (const std::string& key : keys)
+    ++uses[distinct.add(names.emplace_back(level_name(key, false))).position];
   for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (uses[names[i]] > 1) names[i] = level_name(keys[i], true);
+    if (uses[distinct.find(names[i])] > 1) names[i] = level_name(keys[i], true);
   }
   return names;
 }

@@ -2,18 +2,14 @@
 
 #include "lindley/formula/model_formula.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/data/transform.hpp"
 
 namespace lindley::detail {
-
-inline bool has_name(std::span<const std::string> names, const std::string& name) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
 
 inline LinearFormula linear_side_of(const Expression& formula) {
   try {
@@ -102,7 +98,7 @@ inline void read_curve(const Expression& curve, const Table& table, ModelFormula
   model.curve = curve;
   for (const std::string& name : columns_in(table, curve)) {
     const auto is_it = [&](const ParameterFormula& parameter) { return parameter.name == name; };
-    if (std::any_of(model.parameters.begin(), model.parameters.end(), is_it)) continue;
+    if (any_in(model.parameters, is_it)) continue;
     if (!table.has(name)) {
       throw Error(in_quotes(name) + " in the main formula is no column, and has no formula such as " + name +
                   " ~ 1" + suggestion(name, table.names()));
@@ -151,13 +147,12 @@ LINDLEY_INLINE ModelFormula model_formula(std::span<const std::string> formulas,
   }
 
   for (const std::string& name : family.formula_names) {
-    const auto given = std::find_if(later.begin(), later.end(), [&](const ParameterFormula& parameter) {
-      return parameter.name == name;
-    });
-    if (given == later.end() && !family.has_stimulus) continue;
+    const std::size_t given =
+        first_in(later, [&](const ParameterFormula& parameter) { return parameter.name == name; });
+    if (given == later.size() && !family.has_stimulus) continue;
     model.parameters.push_back({.name = name,
                                 .nonlinear = family.has_stimulus,
-                                .linear = given == later.end() ? LinearFormula() : given->linear});
+                                .linear = given == later.size() ? LinearFormula() : later[given].linear});
   }
   return model;
 }

@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/matrix.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/data/transform.hpp"
 #include "lindley/expression/evaluate.hpp"
 #include "lindley/formula/variables.hpp"
@@ -50,18 +52,19 @@ inline Matrix orthonormal_polynomials(const Vector& z, int degree) {
   Matrix values(z.size(), degree + 1);
   Matrix coefficients = Matrix::Zero(degree + 1, degree + 1);
   coefficients(0, 0) = 1 / std::sqrt(static_cast<double>(z.size()));
-  values.col(0).setConstant(coefficients(0, 0));
+  std::fill_n(values.data(), z.size(), coefficients(0, 0));
   for (int k = 1; k <= degree; ++k) {
-    values.col(k) = z.cwiseProduct(values.col(k - 1));
-    coefficients.col(k).tail(degree) = coefficients.col(k - 1).head(degree);
+    assign(values.col(k), values.col(k - 1));
+    multiply_each(values.col(k), z);
+    for (int power = 1; power <= k; ++power) coefficients(power, k) = coefficients(power - 1, k - 1);
     for (int lower = k - 1; lower >= 0; --lower) {
-      const double overlap = values.col(lower).dot(values.col(k));
-      values.col(k) -= overlap * values.col(lower);
-      coefficients.col(k) -= overlap * coefficients.col(lower);
+      const double overlap = dot(values.col(lower), values.col(k));
+      add_scaled(values.col(k), -overlap, values.col(lower));
+      add_scaled(coefficients.col(k), -overlap, coefficients.col(lower));
     }
-    const double norm = values.col(k).norm();
-    values.col(k) /= norm;
-    coefficients.col(k) /= norm;
+    const double norm = std::sqrt(sum_of_squares(values.col(k)));
+    scale(values.col(k), 1 / norm);
+    scale(coefficients.col(k), 1 / norm);
   }
   return coefficients;
 }
@@ -69,7 +72,7 @@ inline Matrix orthonormal_polynomials(const Vector& z, int degree) {
 inline bool has_more_values_than(std::span<const double> values, int count) {
   std::vector<double> seen;
   for (const double value : values) {
-    if (std::find(seen.begin(), seen.end(), value) == seen.end()) seen.push_back(value);
+    if (!any_in(seen, [value](double other) { return other == value; })) seen.push_back(value);
     if (std::ssize(seen) > count) return true;
   }
   return false;
@@ -88,17 +91,16 @@ LINDLEY_INLINE std::vector<Expression> polynomial_basis(const Expression& call, 
   if (!has_more_values_than(numbers, degree)) {
     throw Error(to_text(call) + " needs more than " + std::to_string(degree) + " distinct values");
   }
-  Vector z = Eigen::Map<const Vector>(numbers.data(), std::ssize(numbers));
-  const double centre = z.mean(), range = z.maxCoeff() - z.minCoeff();
-  z = (z.array() - centre) / range;
+  Vector z = copy_of(numbers);
+  const double centre = total(z) / static_cast<double>(z.size()), range = largest_of(z) - smallest_of(z);
+  shift(z, -centre);
+  scale(z, 1 / range);
   const Matrix coefficients = orthonormal_polynomials(z, degree);
-  const Expression scaled = with_number("/", with_number("-", x, centre), range);
+  const Expression standardised = with_number("/", with_number("-", x, centre), range);
   for (int k = 1; k <= degree; ++k) {
     Expression sum{.number = coefficients(k, k)};
     for (int power = k - 1; power >= 0; --power) {
-      sum = with_number("+",
-                        {.kind = Expression::Kind::call, .text = "*", .arguments = {std::move(sum), scaled}},
-                        coefficients(power, k));
+      sum = with_number("+", binary_call("*", std::move(sum), standardised), coefficients(power, k));
     }
     basis.push_back(std::move(sum));
   }

@@ -2,19 +2,19 @@
 
 #include "lindley/formula/prior_slots.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
 
-inline PriorTarget column_target(const Design& design, const DesignColumn& column, std::string class_name,
-                                 std::string group = {}) {
+inline PriorTarget column_target(const Design& design, const DesignColumn& column,
+                                 std::string_view class_name, std::string_view group = {}) {
   const Predictor& predictor = design.predictors()[static_cast<std::size_t>(column.predictor)];
-  PriorTarget target{.class_name = std::move(class_name), .coef = column.name, .group = std::move(group)};
+  PriorTarget target{.class_name = std::string(class_name), .coef = column.name, .group = std::string(group)};
   if (!predictor.prefix.empty()) (predictor.nonlinear ? target.nlpar : target.dpar) = predictor.name;
   if (target.class_name == "b" && predictor.centred && column.baseline) {
     target.class_name = "Intercept";
@@ -23,14 +23,20 @@ inline PriorTarget column_target(const Design& design, const DesignColumn& colum
   return target;
 }
 
+inline void add_slot(std::vector<PriorSlot>& slots, PriorSlot slot, PriorTarget target) {
+  slot.targets.push_back(std::move(target));
+  slots.push_back(std::move(slot));
+}
+
 inline void add_grouping_slots(const Design& design, std::size_t g, std::vector<PriorSlot>& slots) {
   const Grouping& grouping = design.groupings()[g];
   for (std::size_t e = 0; e < grouping.effects.size(); ++e) {
-    slots.push_back({.kind = PriorSlot::Kind::sd,
-                     .grouping = g,
-                     .index = e,
-                     .name = design.sd_name(static_cast<Index>(g), static_cast<Index>(e)),
-                     .targets = {column_target(design, grouping.effects[e], "sd", grouping.name)}});
+    add_slot(slots,
+             {.kind = PriorSlot::Kind::sd,
+              .grouping = g,
+              .index = e,
+              .name = design.sd_name(static_cast<Index>(g), static_cast<Index>(e))},
+             column_target(design, grouping.effects[e], "sd", grouping.name));
   }
   for (std::size_t b = 0; b < grouping.blocks.size(); ++b) {
     const auto [first, size] = grouping.blocks[b];
@@ -48,10 +54,11 @@ inline void add_grouping_slots(const Design& design, std::size_t g, std::vector<
 LINDLEY_INLINE std::vector<PriorSlot> prior_slots(const Design& design, const Likelihood& likelihood) {
   std::vector<PriorSlot> slots;
   for (std::size_t i = 0; i < design.coefficients().size(); ++i) {
-    slots.push_back({.kind = PriorSlot::Kind::coefficient,
-                     .index = i,
-                     .name = design.coefficient_name(static_cast<Index>(i)),
-                     .targets = {column_target(design, design.coefficients()[i], "b")}});
+    add_slot(slots,
+             {.kind = PriorSlot::Kind::coefficient,
+              .index = i,
+              .name = design.coefficient_name(static_cast<Index>(i))},
+             column_target(design, design.coefficients()[i], "b"));
   }
   for (std::size_t g = 0; g < design.groupings().size(); ++g) add_grouping_slots(design, g, slots);
 
@@ -65,14 +72,11 @@ LINDLEY_INLINE std::vector<PriorSlot> prior_slots(const Design& design, const Li
                   " ~ 1");
     }
     if (parameter.role != FamilyParameter::Role::scalar) continue;
-    slots.push_back({.kind = PriorSlot::Kind::scalar,
-                     .index = i,
-                     .name = parameter.name,
-                     .targets = {family_parameter(parameter.name)}});
+    add_slot(slots, {.kind = PriorSlot::Kind::scalar, .index = i, .name = parameter.name},
+             family_parameter(parameter.name));
   }
   if (!cutpoint_names.empty()) {
-    slots.push_back(
-        {.kind = PriorSlot::Kind::cutpoints, .name = joined(cutpoint_names, ", "), .targets = {cutpoints()}});
+    add_slot(slots, {.kind = PriorSlot::Kind::cutpoints, .name = joined(cutpoint_names, ", ")}, cutpoints());
   }
   return slots;
 }
@@ -101,7 +105,7 @@ inline bool same_prior_group(const PriorTarget& stated, const PriorTarget& own) 
 }
 
 LINDLEY_INLINE bool selects(const PriorTarget& target, const PriorSlot& slot) {
-  return std::any_of(slot.targets.begin(), slot.targets.end(), [&](const PriorTarget& own) {
+  return any_in(slot.targets, [&](const PriorTarget& own) {
     return target.class_name == own.class_name && same_prior_parameter(target, own) &&
            same_prior_group(target, own) && (target.coef.empty() || target.coef == own.coef);
   });
@@ -147,7 +151,7 @@ LINDLEY_INLINE std::string why_nothing_is_selected(const PriorTarget& target,
   bool parameter_found = false;
   bool group_found = false;
   const auto offer = [](std::vector<std::string>& choices, const std::string& choice) {
-    if (!choice.empty() && std::find(choices.begin(), choices.end(), choice) == choices.end()) {
+    if (!choice.empty() && !has_name(choices, choice)) {
       choices.push_back(choice);
     }
   };
@@ -164,7 +168,7 @@ LINDLEY_INLINE std::string why_nothing_is_selected(const PriorTarget& target,
       offer(coefs, own.coef);
     }
   }
-  if (std::find(classes.begin(), classes.end(), target.class_name) == classes.end()) {
+  if (!has_name(classes, target.class_name)) {
     return "the model has no parameter of class " + in_quotes(target.class_name) +
            suggestion(target.class_name, classes);
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/formula/default_priors.hpp"
 #include "lindley/formula/prior_slots.hpp"
@@ -74,14 +75,18 @@ inline void assign_cutpoint_prior(const Prior& prior, const Likelihood& likeliho
   }
 }
 
+inline void add_scalar_prior(std::vector<ScalarPrior>& priors, const Prior& prior, double lowest) {
+  priors.emplace_back(prior, lowest);
+}
+
 inline void assign_prior(const PriorSlot& slot, const Prior& prior, const Likelihood& likelihood,
                          Priors& priors) {
   switch (slot.kind) {
     case PriorSlot::Kind::coefficient:
-      priors.coefficients.emplace_back(prior);
+      add_scalar_prior(priors.coefficients, prior, -infinity);
       break;
     case PriorSlot::Kind::sd:
-      priors.groups[slot.grouping].sds.emplace_back(prior, 0);
+      add_scalar_prior(priors.groups[slot.grouping].sds, prior, 0);
       break;
     case PriorSlot::Kind::correlations:
       if (prior.distribution.kind() != Distribution::Kind::lkj) {
@@ -118,8 +123,7 @@ inline std::vector<Priors::Centring> intercept_centrings(const Design& design) {
 }
 
 inline bool selects_any(const PriorTarget& target, std::span<const PriorSlot> slots) {
-  return std::any_of(slots.begin(), slots.end(),
-                     [&](const PriorSlot& slot) { return selects(target, slot); });
+  return any_in(slots, [&](const PriorSlot& slot) { return selects(target, slot); });
 }
 
 }  // namespace detail
@@ -135,10 +139,12 @@ LINDLEY_INLINE Priors resolve_priors(const Design& design, const Likelihood& lik
                 detail::why_nothing_is_selected(targets.back(), slots, design));
   }
 
-  Priors priors{.centrings = detail::intercept_centrings(design)};
-  for (const Grouping& grouping : design.groupings()) {
-    priors.groups.push_back({.lkj = std::vector<double>(grouping.blocks.size(), 1),
-                             .correlations = std::vector<Prior>(grouping.blocks.size())});
+  Priors priors{.centrings = detail::intercept_centrings(design),
+                .groups = std::vector<Priors::Group>(design.groupings().size())};
+  for (std::size_t g = 0; g < priors.groups.size(); ++g) {
+    const std::size_t blocks = design.groupings()[g].blocks.size();
+    priors.groups[g].lkj = std::vector<double>(blocks, 1);
+    priors.groups[g].correlations = std::vector<Prior>(blocks);
   }
   std::vector<bool> used(stated.size());
   for (const detail::PriorSlot& slot : slots) {

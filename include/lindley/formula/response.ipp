@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/formula/terms.hpp"
 #include "lindley/formula/variables.hpp"
 
@@ -27,8 +29,7 @@ inline std::vector<std::string> two_response_labels(Factor factor, const std::st
 // The alphabet would put "high" below "low".
 inline void require_category_order(const Column& column, const std::vector<std::string>& labels) {
   const auto is_number = [](const std::string& label) { return parse_number(label).has_value(); };
-  if (column.cells().declared || column.is_logical() || std::all_of(labels.begin(), labels.end(), is_number))
-    return;
+  if (column.cells().declared || column.is_logical() || all_in(labels, is_number)) return;
   const std::size_t shown = std::min<std::size_t>(labels.size(), 12);
   throw Error("the order of the categories of " + in_quotes(column.name()) + " is not known (" +
               joined(std::span(labels).first(shown), ", ") + (shown < labels.size() ? ", ..." : "") +
@@ -64,7 +65,7 @@ LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const T
 
 LINDLEY_INLINE Vector response_values(const ResponseCoding& coding, const Table& table) {
   const Column column = variable_column(response_source(coding.expression, coding.name, table), table);
-  if (coding.labels.empty()) return Eigen::Map<const Vector>(column.numbers().data(), column.size());
+  if (coding.labels.empty()) return copy_of(column.numbers());
   Vector values(column.size());
   Index row = 0;
   for (const int code : codes_among(coding.labels, column, table)) {

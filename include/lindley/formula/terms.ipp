@@ -5,20 +5,26 @@
 #include <algorithm>
 #include <cmath>
 #include <iterator>
-#include <map>
-#include <set>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 
 namespace lindley::detail {
+
+inline bool remove_term(std::vector<Term>& terms, const Term& term) {
+  return remove_from(terms, [&](const Term& other) { return other == term; });
+}
 
 // Terms in order of appearance, each once.
 class TermSet {
  public:
   void add(const Term& term) {
-    if (!members_.insert(term).second) return;
+    const auto [position, is_new] = met_.add(key_of(term));
+    if (is_new) is_member_.push_back(0);
+    if (std::exchange(is_member_[position], 1) != 0) return;
     if (std::ssize(list_) == max_formula_terms) {
       throw Error("it expands to more than " + std::to_string(max_formula_terms) + " terms, the limit");
     }
@@ -30,15 +36,23 @@ class TermSet {
   }
 
   bool remove(const Term& term) {
-    std::erase(list_, term);
-    return members_.erase(term) > 0;
+    if (!remove_term(list_, term)) return false;
+    is_member_[met_.find(key_of(term))] = 0;
+    return true;
   }
 
   [[nodiscard]] const std::vector<Term>& list() const { return list_; }
 
  private:
+  static std::string key_of(const Term& term) {
+    std::string key;
+    for (const std::size_t variable : term) key += bytes_of(variable);
+    return key;
+  }
+
   std::vector<Term> list_;
-  std::set<Term> members_;
+  DistinctTexts met_;
+  std::vector<int> is_member_;  // for each term met: it may have been removed since
 };
 
 inline Term interaction_of(const Term& a, const Term& b) {
@@ -74,9 +88,12 @@ class TermExpander {
  public:
   // Group terms and offsets go to `whole`. Without one, they are errors.
   Terms expand_all(const Expression& expression, LinearFormula* whole = nullptr) {
-    result_.terms = expand(expression, whole, false).list();
-    std::stable_sort(result_.terms.begin(), result_.terms.end(),
-                     [](const Term& a, const Term& b) { return a.size() < b.size(); });
+    const TermSet expanded = expand(expression, whole, false);
+    for (std::size_t order = 1; result_.terms.size() < expanded.list().size(); ++order) {
+      for (const Term& term : expanded.list()) {
+        if (term.size() == order) result_.terms.push_back(term);
+      }
+    }
     take_named_intercept();
     return std::move(result_);
   }
@@ -181,17 +198,17 @@ class TermExpander {
 
   std::size_t position_of_variable(Expression variable) {
     variable.bracketed = false;
-    const auto [entry, is_new] = positions_.try_emplace(to_text(variable), result_.variables.size());
+    const auto [position, is_new] = positions_.add(to_text(variable));
     if (is_new) result_.variables.push_back(std::move(variable));
-    return entry->second;
+    return position;
   }
 
   void take_named_intercept() {
-    const auto entry = positions_.find("Intercept");
-    if (entry == positions_.end()) return;
-    const bool present = std::erase(result_.terms, Term{entry->second}) > 0;
-    const bool interacts = std::any_of(result_.terms.begin(), result_.terms.end(), [&](const Term& term) {
-      return std::binary_search(term.begin(), term.end(), entry->second);
+    if (!positions_.contains("Intercept")) return;
+    const auto variable = static_cast<std::size_t>(positions_.find("Intercept"));
+    const bool present = remove_term(result_.terms, Term{variable});
+    const bool interacts = any_in(result_.terms, [&](const Term& term) {
+      return std::binary_search(term.begin(), term.end(), variable);
     });
     if (interacts || (present && result_.intercept != Terms::Intercept::none)) {
       throw Error("the name Intercept is reserved for 0 + Intercept, as a term of its own");
@@ -200,7 +217,7 @@ class TermExpander {
   }
 
   Terms result_;
-  std::map<std::string, std::size_t> positions_;
+  DistinctTexts positions_;  // of the variables
 };
 
 LINDLEY_INLINE LinearFormula linear_formula(const Expression& right_side) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/formula/variables.hpp"
 
 namespace lindley::detail {
@@ -26,8 +27,7 @@ inline void note_column_uses(const Expression& e, DataVariable::Role role, const
                              std::span<const ParameterFormula> parameters, UsedColumns& used) {
   if (e.kind == Expression::Kind::name) {
     const auto is_it = [&](const ParameterFormula& p) { return p.nonlinear && p.name == e.text; };
-    if (std::any_of(parameters.begin(), parameters.end(), is_it) || (e.text == "pi" && !table.has(e.text)))
-      return;
+    if (any_in(parameters, is_it) || (e.text == "pi" && !table.has(e.text))) return;
     note_column_use(table[e.text], role, used);
   }
   for (const Expression& argument : e.arguments) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lindley/data/table.hpp"
@@ -26,8 +27,10 @@ struct VariableValues {
   std::vector<int> codes{};  // positions in the variable's levels
 };
 
+LINDLEY_INLINE Expression binary_call(std::string_view operation, Expression left, Expression right);
+
 // `(left) / 2`, `(left) - 0.5` and the like.
-LINDLEY_INLINE Expression with_number(std::string operation, Expression left, double right);
+LINDLEY_INLINE Expression with_number(std::string_view operation, Expression left, double right);
 
 // With each summary of the rows, such as the mean and SD in `scale(x)`, replaced by its value in this table.
 LINDLEY_INLINE Expression frozen(const Expression& expression, const Table& table);

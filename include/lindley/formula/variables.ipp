@@ -3,26 +3,34 @@
 #include "lindley/formula/variables.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 
+#include "lindley/core/distinct_texts.hpp"
 #include "lindley/core/error.hpp"
-#include "lindley/core/matrix.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/data/transform.hpp"
 #include "lindley/expression/evaluate.hpp"
 #include "lindley/formula/terms.hpp"
 
 namespace lindley::detail {
 
-LINDLEY_INLINE Expression with_number(std::string operation, Expression left, double right) {
+LINDLEY_INLINE Expression binary_call(std::string_view operation, Expression left, Expression right) {
+  Expression call{.kind = Expression::Kind::call, .text = std::string(operation)};
+  call.arguments.push_back(std::move(left));
+  call.arguments.push_back(std::move(right));
+  return call;
+}
+
+LINDLEY_INLINE Expression with_number(std::string_view operation, Expression left, double right) {
   left.bracketed = true;
-  return {.kind = Expression::Kind::call,
-          .text = std::move(operation),
-          .arguments = {std::move(left), Expression{.number = right}},
-          .bracketed = true};
+  Expression call = binary_call(operation, std::move(left), {.number = right});
+  call.bracketed = true;
+  return call;
 }
 
 // The one value that each level of `by` has.
@@ -43,7 +51,7 @@ inline std::vector<double> value_of_each_level(const Expression& call, std::span
 
 inline Expression frozen_scale(const Expression& call, const Table& table) {
   const std::vector<std::string> keywords{"center", "scale", "by"};
-  std::vector<std::optional<Expression>> given(keywords.size());
+  std::array<std::optional<Expression>, 3> given;
   if (call.arguments.empty() || !call.arguments.front().keyword.empty()) {
     throw Error(to_text(call) + " needs a variable as its first argument");
   }
@@ -62,10 +70,10 @@ inline Expression frozen_scale(const Expression& call, const Table& table) {
   const std::span<const double> all = finite_numbers(column, table);
   const std::optional<Expression>& by = given[2];
   const std::vector<double> each = by ? value_of_each_level(call, all, *by, table) : std::vector<double>();
-  const Eigen::Map<const Vector> x(by ? each.data() : all.data(), by ? std::ssize(each) : std::ssize(all));
-  const double centre = chosen(given[0], x.mean(), 0);
-  const bool all_at_centre = !given[0] && x.minCoeff() == x.maxCoeff();
-  const double squares = all_at_centre ? 0 : (x.array() - centre).square().sum();
+  const std::span<const double> x = by ? each : all;
+  const double centre = chosen(given[0], total(x) / static_cast<double>(x.size()), 0);
+  const bool all_at_centre = !given[0] && smallest_of(x) == largest_of(x);
+  const double squares = all_at_centre ? 0 : sum_of_squared_deviations(x, centre);
   const double scale = chosen(given[1], std::sqrt(squares / static_cast<double>(x.size() - 1)), 1);
   if (!std::isfinite(scale) || scale <= 0) throw Error(to_text(call) + " needs values that differ");
   return with_number("/", with_number("-", call.arguments.front(), centre), scale);
@@ -80,8 +88,7 @@ inline Expression with_frozen_scales(Expression expression, const Table& table) 
 }
 
 inline bool has_quoted_label(const Expression& e) {
-  return e.kind == Expression::Kind::label ||
-         std::any_of(e.arguments.begin(), e.arguments.end(), has_quoted_label);
+  return e.kind == Expression::Kind::label || any_in(e.arguments, has_quoted_label);
 }
 
 LINDLEY_INLINE Expression frozen(const Expression& expression, const Table& table) {
@@ -110,11 +117,12 @@ LINDLEY_INLINE Column variable_column(const Expression& expression, const Table&
 
 LINDLEY_INLINE std::span<const double> finite_numbers(const Column& column, const Table& table) {
   const std::span<const double> numbers = column.numbers();
-  if (std::isfinite(Eigen::Map<const Vector>(numbers.data(), std::ssize(numbers)).sum())) return numbers;
-  const auto bad = std::find_if(numbers.begin(), numbers.end(), [](double x) { return !std::isfinite(x); });
-  if (bad == numbers.end()) throw Error(in_quotes(column.name()) + " is too large to add up; rescale it");
-  throw Error(table.place(bad - numbers.begin()) + ": " + in_quotes(column.name()) + " is " +
-              (std::isnan(*bad) ? "missing or undefined" : "infinite") + "; correct or leave out this row");
+  if (std::isfinite(total(numbers))) return numbers;
+  const auto bad = first_in(numbers, [](double x) { return !std::isfinite(x); });
+  if (bad == numbers.size()) throw Error(in_quotes(column.name()) + " is too large to add up; rescale it");
+  throw Error(table.place(static_cast<Index>(bad)) + ": " + in_quotes(column.name()) + " is " +
+              (std::isnan(numbers[bad]) ? "missing or undefined" : "infinite") +
+              "; correct or leave out this row");
 }
 
 LINDLEY_INLINE Factor complete_factor(const Column& column, const Table& table) {
@@ -130,7 +138,7 @@ inline bool is_decorated_number(const std::string& label) {
   const std::size_t digit = label.find_first_of("0123456789");
   const auto is_letter = [](char c) { return c >= 'a' && c <= 'z'; };
   const std::string before = lower_case(label.substr(0, digit));
-  return digit <= 4 && std::none_of(before.begin(), before.end(), is_letter) && !parse_number(label);
+  return digit <= 4 && !any_in(before, is_letter) && !parse_number(label);
 }
 
 LINDLEY_INLINE void refuse_measurements_as_levels(const Column& column, const Factor& factor,
@@ -138,7 +146,7 @@ LINDLEY_INLINE void refuse_measurements_as_levels(const Column& column, const Fa
   constexpr std::size_t most_conditions = 12;  // such as 100ms, 200ms, 400ms
   const std::vector<std::string>& levels = factor.levels;
   if (column.cells().declared || levels.size() <= most_conditions) return;
-  if (2 * std::count_if(levels.begin(), levels.end(), is_decorated_number) <= std::ssize(levels)) return;
+  if (2 * count_in(levels, is_decorated_number) <= std::ssize(levels)) return;
   Index row = 0;
   while (!is_decorated_number(column.text(row))) ++row;
   throw Error(table.place(row) + ", column " + in_quotes(column.name()) + ": " + in_quotes(column.text(row)) +
@@ -150,21 +158,21 @@ LINDLEY_INLINE void refuse_measurements_as_levels(const Column& column, const Fa
 inline int level_of_same_number(const std::string& label, std::span<const std::string> levels) {
   const std::optional<double> number = parse_number(label);
   const auto equal = [&](const std::string& level) { return number && parse_number(level) == number; };
-  if (std::count_if(levels.begin(), levels.end(), equal) != 1) return Factor::missing;
-  return static_cast<int>(std::find_if(levels.begin(), levels.end(), equal) - levels.begin());
+  if (count_in(levels, equal) != 1) return Factor::missing;
+  return static_cast<int>(first_in(levels, equal));
 }
 
 LINDLEY_INLINE std::vector<int> codes_among(std::span<const std::string> levels, const Column& column,
                                             const Table& table) {
   Factor factor = without_unused_levels(column.factor());
-  std::unordered_map<std::string_view, int> known;
-  for (const std::string& level : levels) known.emplace(level, static_cast<int>(known.size()));
+  const DistinctTexts known(levels);
   std::vector<int> positions;
   for (const std::string& label : factor.levels) {
-    const auto exact = known.find(label);
-    positions.push_back(exact != known.end() ? exact->second : level_of_same_number(label, levels));
+    const int exact = known.find(label);
+    positions.push_back(exact != DistinctTexts::absent ? exact : level_of_same_number(label, levels));
     if (positions.back() != Factor::missing) continue;
-    const auto row = std::find(factor.codes.begin(), factor.codes.end(), std::ssize(positions) - 1);
+    const auto row =
+        std::find(factor.codes.begin(), factor.codes.end(), static_cast<int>(positions.size()) - 1);
     throw Error(table.place(row - factor.codes.begin()) + ": " + in_quotes(column.name()) + " had no level " +
                 in_quotes(label) + " in the fitted rows" + suggestion(label, levels));
   }

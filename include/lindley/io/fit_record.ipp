@@ -178,11 +178,12 @@ inline Table data_without_lost_rows(const Design& design) {
   std::set<std::string> quoted;
   for (const std::string& formula : design.formulas())
     gather_quoted_labels(parse_expression(formula), quoted);
+  const std::vector<std::string> spared(quoted.begin(), quoted.end());
   std::vector<Column> columns = design.data().columns();
   for (Column& column : columns) {
     if (column.cells().declared || column.cells().labels.levels.empty()) continue;
     ColumnCells cells = column.cells();
-    cells.labels = without_unused_levels(std::move(cells.labels), quoted);
+    cells.labels = without_unused_levels(std::move(cells.labels), spared);
     column = {column.name(), std::move(cells)};
   }
   RowOrigin origin = design.data().origin();
