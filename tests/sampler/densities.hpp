@@ -42,6 +42,18 @@ inline PlainDensity autoregression(Index size, double correlation, double growth
           }};
 }
 
+// Each coordinate is the logarithm of a gamma variable with this shape.
+inline PlainDensity log_gammas(Index size, double shape) {
+  return {size, [=](const double* x, double* gradient) {
+            double total = 0;
+            for (Index i = 0; i < size; ++i) {
+              total += shape * x[i] - std::exp(x[i]);
+              gradient[i] = shape - std::exp(x[i]);
+            }
+            return total;
+          }};
+}
+
 // Neal's funnel: x[0] is normal(0, 3), and is the log variance of the others.
 inline PlainDensity funnel(Index size) {
   return {size, [=](const double* x, double* gradient) {

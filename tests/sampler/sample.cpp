@@ -1,5 +1,7 @@
 #include "lindley/sampler/sample.hpp"
 
+#include <numbers>
+
 #include "densities.hpp"
 #include "lindley/sampler/gradient_check.hpp"
 
@@ -39,9 +41,21 @@ TEST_CASE("a dense metric stays sound with more dimensions than a window has dra
   CHECK(mean_of(fit.run(), [](const Transition& draw) { return 1.0 * draw.leapfrogs; }) < 16);
 }
 
+TEST_CASE("a normal needs no more steps in many dimensions than in few") {
+  const auto fit = sample(autoregression(2000, 0), {.chains = 2, .draws = 400});
+  check_moments(fit["x[7]"], 1, 1);
+  CHECK(mean_of(fit.run(), [](const Transition& draw) { return 1.0 * draw.leapfrogs; }) < 4);
+}
+
+TEST_CASE("skewed coordinates keep their moments") {
+  const auto fit = sample(log_gammas(4, 1), {.draws = 10000});
+  const double sd = std::numbers::pi / std::sqrt(6);
+  for (Index i = 0; i < 4; ++i) check_moments(fit.draws().quantity(i), -std::numbers::egamma, sd);
+}
+
 TEST_CASE("the acceptance rate is the one asked for") {
   for (const double delta : {0.7, 0.8, 0.95}) {
-    const auto fit = sample(autoregression(8, 0.5), {.chains = 16, .draws = 200, .adapt_delta = delta});
+    const auto fit = sample(log_gammas(30, 5), {.chains = 16, .draws = 200, .adapt_delta = delta});
     CHECK_THAT(mean_of(fit.run(), [](const Transition& draw) { return draw.acceptance; }),
                WithinAbs(delta, 0.2 * (1 - delta)));
   }

@@ -139,6 +139,7 @@ LINDLEY_INLINE Transition Chain::step() {
                                            plan.depth_limit(state_.iteration, state_.max_depth), state_.rng);
   (adapting ? state_.warmup_gradients : state_.sampling_gradients) += transition.leapfrogs;
   if (adapting) adapt(plan, transition);
+  if (state_.iteration == state_.warmup) state_.tuner.settle();
   return transition;
 }
 

@@ -120,10 +120,9 @@ LINDLEY_INLINE void MetricWindow::add(const Vector& position, const Vector& grad
 
 // Whitened positions and gradients cancel exactly in directions that are normal and independent of the rest.
 LINDLEY_INLINE void MetricWindow::widen(Whitening& whitening) const {
-  constexpr double share = 0.3;
   if (count < 20 || whitening.factor.size() == 0) return;
   PairedDraws draws = whitened_draws(*this, 0, count, whitening.factor);
-  const double weight = std::sqrt(share / static_cast<double>(count));
+  const double weight = 1 / std::sqrt(static_cast<double>(count));
   for (Index i = 0; i < draws.positions.size(); ++i)
     draws.positions(i) = weight * (draws.positions(i) + draws.gradients(i));
   Matrix covariance = ridged_scatter(draws.positions);

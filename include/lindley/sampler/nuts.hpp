@@ -71,8 +71,8 @@ class Nuts {
   End moving_, resting_;
   Choice chosen_, candidate_;  // of the trajectory so far, and of the half that is being added
   Stretch whole_;
-  std::vector<Stretch> halves_;  // one for each depth
-  double step_ = 0;              // negative when moving back in time
+  std::vector<Stretch> halves_;            // one for each depth
+  double drift_time_ = 0, kick_time_ = 0;  // negative when moving back in time
   double initial_energy_ = 0;
   Transition record_;
 };

@@ -65,7 +65,7 @@ LINDLEY_INLINE double Nuts::draw_momentum(Rng& rng) {
 }
 
 LINDLEY_INLINE void Nuts::drift(const Vector& from, const Packed& momentum, Vector& to) const {
-  const Lanes step = step_;
+  const Lanes step = drift_time_;
   const Index dense = dense_size_;
   const Index size = dimension_;
   const double* source = from.data();
@@ -122,7 +122,7 @@ LINDLEY_INLINE bool Nuts::leapfrog(Target& target, Packed& momentum, Rng& rng) {
   point.log_density = target.log_density(point.position, point.gradient);
   ++record_.leapfrogs;
 
-  const double energy = kick(point.gradient, step_ / 2, moving_.momentum, momentum) - point.log_density;
+  const double energy = kick(point.gradient, kick_time_, moving_.momentum, momentum) - point.log_density;
   const double error = std::isfinite(energy) ? energy - initial_energy_ : infinity;
   record_.energy_error = std::max(record_.energy_error, error);
   record_.divergent = error > divergent_energy_error;
@@ -189,12 +189,15 @@ LINDLEY_INLINE Transition Nuts::move(Target& target, EvaluatedPoint& point, doub
                                      Rng& rng) {
   std::swap(point, points_[0]);
   record_ = {.step_size = step_size};
-  step_ = step_size;
+  // With these for the usual h and h / 2, a step turns a standard normal through the angle h with no error.
+  // Any pair keeps volume and is reversible. Only what is not normal then limits the step, not the dimension.
+  drift_time_ = std::sin(step_size);
+  kick_time_ = std::tan(step_size / 2);
   initial_energy_ = draw_momentum(rng) - points_[0].log_density;
   chosen_ = {0, initial_energy_, 1};
   moving_.point = resting_.point = 0;
   moving_.momentum = whole_.first;
-  kick(points_[0].gradient, step_ / 4, moving_.momentum, whole_.sum);
+  kick(points_[0].gradient, kick_time_ / 2, moving_.momentum, whole_.sum);
   for (std::size_t k = 0; k < whole_.first.size(); ++k) {
     resting_.momentum[k] = whole_.first[k] * 2.0 - moving_.momentum[k];
   }
@@ -204,7 +207,8 @@ LINDLEY_INLINE Transition Nuts::move(Target& target, EvaluatedPoint& point, doub
     if (rng.uniform() < 0.5) {
       std::swap(moving_, resting_);
       if (depth > 0) whole_.first.swap(whole_.last);
-      step_ = -step_;
+      drift_time_ = -drift_time_;
+      kick_time_ = -kick_time_;
     }
     candidate_ = {chosen_.point, 0, 0};
     if (!grow(target, depth, halves_[depth], rng)) break;

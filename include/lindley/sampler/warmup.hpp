@@ -30,7 +30,7 @@ class WarmupPlan {
 // its iterates settle, so the last one has the acceptance that was asked for.
 struct StepSizeTuner {
   double aim = 0.8;
-  bool wary = true;  // whether large energy errors also lower the step
+  bool wary = true;  // whether the step is automatic, and so may be shorter than `aim` needs
   double balanced = 1;
   double ceiling = infinity;
   double evidence = 0;  // about the number of iterations that `balanced` rests on
@@ -40,6 +40,8 @@ struct StepSizeTuner {
   LINDLEY_INLINE void update(const Transition& transition);
   // Heeds a trajectory that nearly diverged.
   LINDLEY_INLINE void beware(const Transition& transition);
+  // Ends the tuning. An automatic step is shortened where that adds accuracy without adding steps.
+  LINDLEY_INLINE void settle();
 };
 
 }  // namespace lindley::detail

@@ -8,6 +8,9 @@
 namespace lindley::detail {
 
 inline constexpr Index shortest_warmup_window = 5;
+// A trajectory of 2^k points that spans more of a normal's period of 2 pi ends up near where it began.
+inline constexpr double widest_useful_turn = 5.4;
+inline constexpr double longest_step = widest_useful_turn / 4;
 
 LINDLEY_INLINE Index default_warmup(const Target& target) {
   return target.learns() ? 300 : std::clamp<Index>(100 + 2 * target.dimension(), 150, 300);
@@ -34,7 +37,7 @@ LINDLEY_INLINE int WarmupPlan::depth_limit(Index done, int max_depth) const {
 }
 
 LINDLEY_INLINE double StepSizeTuner::step_size() const {
-  return std::clamp(ceiling, 0.4 * balanced, balanced);
+  return std::min(std::clamp(ceiling, 0.4 * balanced, balanced), longest_step);
 }
 
 LINDLEY_INLINE void StepSizeTuner::update(const Transition& transition) {
@@ -46,7 +49,7 @@ LINDLEY_INLINE void StepSizeTuner::update(const Transition& transition) {
   if (miss * last_miss < 0) evidence += 2;
   last_miss = miss;
   balanced *= std::exp(std::max(miss / (power * (evidence + 1)), -1.0));
-  balanced = std::clamp(balanced, 1e-100, 1e3);
+  balanced = std::clamp(balanced, 1e-100, longest_step);
 }
 
 LINDLEY_INLINE void StepSizeTuner::beware(const Transition& transition) {
@@ -54,6 +57,14 @@ LINDLEY_INLINE void StepSizeTuner::beware(const Transition& transition) {
   // normal target all but never has.
   constexpr double alarming_error = 10;
   if (wary && transition.energy_error > alarming_error) ceiling = 0.8 * step_size();
+}
+
+LINDLEY_INLINE void StepSizeTuner::settle() {
+  if (!wary) return;
+  constexpr double half_period = 2.95;  // a little under pi, as steps vary
+  double points = 4;
+  while ((points - 1) * step_size() < half_period) points *= 2;
+  balanced = ceiling = std::min(step_size(), widest_useful_turn / points);
 }
 
 }  // namespace lindley::detail
