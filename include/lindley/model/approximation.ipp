@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "lindley/core/cholesky.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/model/level_factors.hpp"
 #include "lindley/model/panels.hpp"
 
@@ -69,11 +70,11 @@ class OuterApproximator {
       factors_[g].factorise(information.blocks, centre_.covariances[g].precision(), 1);
       add_prior_product(g, -1, centre_.latent.data() + first_, pulls.data() + first_);
     }
-    sides_.col(layout_.fixed) = pulls.segment(first_, size_);
+    assign(sides_.col(layout_.fixed), pulls.segment(first_, size_));
     if (factorise_coupling()) {
       for (Index c = 0; c < sides_.cols(); ++c) decouple(sides_.col(c).data());
     }
-    scores.segment(first_, size_) = sides_.col(layout_.fixed);
+    assign(scores.segment(first_, size_), sides_.col(layout_.fixed));
     for (Index g = 0; g < layout_.outer_count(); ++g) {
       add_prior_product(g, 1, centre_.latent.data() + first_, scores.data() + first_);
       give_cross(result_.information[g]);
@@ -125,7 +126,7 @@ class OuterApproximator {
     LevelFactors factors(group);
     factors.factorise(primary.blocks, precision, 1);
 
-    Vector step = scores.tail(group.size());
+    Vector step = copy_of(scores.tail(group.size()));
     add_shared_product(group, -1, precision, centre_.latent.data() + group.offset, step.data());
     factors.whiten(step.data());
     factors.colour(step.data());
@@ -179,7 +180,9 @@ class OuterApproximator {
     constexpr double harmless = 0.3;
     bool correlated = false;
     for (Index j = 0; j < size_; ++j) {
-      correlated = correlated || coupling_.col(j).cwiseAbs().sum() > harmless;
+      double column_sum = 0;
+      for (Index i = 0; i < size_ && !correlated; ++i) column_sum += std::abs(coupling_(i, j));
+      correlated = correlated || column_sum > harmless;
       coupling_(j, j) += 1;
     }
     const double log_root = correlated ? factorise_panel(coupling_) : not_a_number;
@@ -195,7 +198,7 @@ class OuterApproximator {
     whiten(side);
     multiply_panel(result_.mixing, side);
     multiply_panel_transposed(result_.mixing, side);
-    Vector solution = Eigen::Map<Vector>(side, size_);
+    Vector solution = copy_of({side, side + size_});
     std::fill_n(side, size_, 0.0);
     for (Index g = 0; g < layout_.outer_count(); ++g) {
       factors_[g].colour(solution.data() + start_of(g));

@@ -5,13 +5,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "lindley/core/vectors.hpp"
+
 namespace lindley::detail {
 
 LINDLEY_INLINE CellTerm::CellTerm(const Population& population, std::shared_ptr<const Cells> cells,
                                   int threads)
     : layout_(population.layout()),
       cells_(std::move(cells)),
-      log_constant_(cells_->run_constants.sum()),
+      log_constant_(total(cells_->run_constants)),
       curvature_(*cells_, population.guesses().input_scales),
       team_(std::min(threads, static_cast<int>(cells_->chunk_starts.size()) - 1)),
       chunk_values_(cells_->chunk_starts.size() - 1),
@@ -36,7 +38,7 @@ LINDLEY_INLINE double CellTerm::evaluate(Point& point) {
   double total = log_constant_;
   for (std::size_t chunk = 0; chunk < chunk_values_.size(); ++chunk) {
     total += chunk_values_[chunk];
-    if (chunk > 0) point.latent_derivatives += chunk_derivatives_[chunk];
+    if (chunk > 0) add_scaled(point.latent_derivatives, 1, chunk_derivatives_[chunk]);
   }
   return total;
 }

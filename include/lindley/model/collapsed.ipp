@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lindley/core/special.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/model/panels.hpp"
 
 namespace lindley::detail {
@@ -21,6 +22,7 @@ LINDLEY_INLINE CollapsedTerm::CollapsedTerm(const Population& population,
       log_constant_(products_->log_jacobian - products_->rows * log_sqrt_two_pi),
       shift_(Vector::Zero(layout_.size)),
       factors_(layout_.primary()),
+      primary_(layout_.primary().size()),
       fillings_(products_->groups.back().blocks.size()),
       whitened_(layout_.primary().offset * layout_.primary().effects),
       work_(layout_.primary().offset, 0.0) {
@@ -66,11 +68,12 @@ LINDLEY_INLINE void CollapsedTerm::residualise(const Point& point) {
   scores_ = products_->scores;
   squares_ = products_->squares;
   if (!keeps_any_) return;
-  shift_.head(before) = point.latent.head(before) - products_->origin.head(before);
+  for (Index i = 0; i < before; ++i) shift_[i] = point.latent[i] - products_->origin[i];
   for (const Index latent : dense_latents_) shift_[latent] = 0;
   products_->subtract_outer_product(shift_, scores_, work_);
   products_->groups.back().subtract_cross_product(shift_.data(), scores_.data() + before);
-  squares_ -= shift_.head(before).dot(products_->scores.head(before) + scores_.head(before));
+  squares_ -= dot(shift_.head(before), products_->scores.head(before)) +
+              dot(shift_.head(before), scores_.head(before));
 }
 
 LINDLEY_INLINE void CollapsedTerm::whiten_cross() {
@@ -121,19 +124,19 @@ LINDLEY_INLINE double CollapsedTerm::factorise(const Point& point) {
   double log_density =
       factors_.factorise(products_->groups.back().blocks, covariance.precision(), variance_) -
       static_cast<double>(group.stride) * covariance.log_scale();
-  primary_ = scores_.tail(group.size());
+  assign(primary_, scores_.tail(group.size()));
   factors_.whiten(primary_.data());
-  squares_ -= primary_.squaredNorm();
+  squares_ -= sum_of_squares(primary_);
 
   if (size > 0) {
     whiten_cross();
     root_ = dense_products_;
     subtract_gram(cross_, root_);
-    for (Index i = 0; i < size; ++i) dense_[i] = scores_[dense_latents_[i]] - cross_.col(i).dot(primary_);
+    for (Index i = 0; i < size; ++i) dense_[i] = scores_[dense_latents_[i]] - dot(cross_.col(i), primary_);
     log_density -= add_dense_priors(point);
     log_density -= factorise_panel(root_);
     solve_panel(root_, dense_);
-    squares_ -= dense_.squaredNorm();
+    squares_ -= sum_of_squares(dense_);
   }
   const double free_rows = products_->rows - static_cast<double>(group.size() + size);
   return log_constant_ + log_density - free_rows * point.latent[layout_.coefficients] -
@@ -143,7 +146,7 @@ LINDLEY_INLINE double CollapsedTerm::factorise(const Point& point) {
 // Turns `dense_` into a value, and makes `primary_` conditional on it.
 LINDLEY_INLINE void CollapsedTerm::back_substitute() {
   solve_panel_transposed(root_, dense_);
-  for (Index i = 0; i < cross_.cols(); ++i) primary_ -= dense_[i] * cross_.col(i);
+  for (Index i = 0; i < cross_.cols(); ++i) add_scaled(primary_, -dense_[i], cross_.col(i));
 }
 
 // The second moments of the effects given the data. `cross_` carries the dense block's uncertainty.
@@ -193,7 +196,7 @@ LINDLEY_INLINE void CollapsedTerm::add_kept_derivatives(Point& point) {
   }
   factors_.colour(primary_.data());
   products_->groups.back().subtract_cross_transposed(primary_.data(), scores_.data(), work_);
-  point.latent_derivatives.head(before) += scores_.head(before) / variance_;
+  add_scaled(point.latent_derivatives.head(before), 1 / variance_, scores_.head(before));
 }
 
 LINDLEY_INLINE double CollapsedTerm::evaluate(Point& point) {
@@ -207,7 +210,7 @@ LINDLEY_INLINE double CollapsedTerm::evaluate(Point& point) {
   double sigma_derivative = squares_ / variance_ - products_->rows;
   const auto add_grouping = [&](const Covariance& covariance) {
     sigma_derivative += covariance.levels * static_cast<double>(covariance.moments.rows()) -
-                        covariance.precision().cwiseProduct(covariance.moments).sum();
+                        dot(covariance.precision(), covariance.moments);
   };
   set_primary_moments(point.covariances.back());
   add_grouping(point.covariances.back());
@@ -236,7 +239,7 @@ LINDLEY_INLINE void CollapsedTerm::complete(Point& point, Rng& rng) {
       primary_[e * group.stride + level] += sigma * rng.normal();
   }
   factors_.colour(primary_.data());
-  point.latent.tail(group.size()) = primary_;
+  assign(point.latent.tail(group.size()), primary_);
   for (Index i = 0; i < std::ssize(dense_latents_); ++i) {
     point.latent[dense_latents_[i]] = products_->origin[dense_latents_[i]] + dense_[i];
   }
@@ -253,7 +256,7 @@ LINDLEY_INLINE void CollapsedTerm::condition_contrasts(const Point& point, Matri
     }
     // The coefficients come last in the dense block, so the solution is zero before them.
     solve_panel(root_, whitened);
-    means[row] += whitened.dot(dense_);
+    means[row] += dot(whitened, dense_);
     for (const NormalCoefficient& each : coefficients_) {
       weights(row, each.latent) = std::sqrt(variance_) * whitened[dense_places_[each.latent]];
     }
@@ -266,7 +269,7 @@ LINDLEY_INLINE void CollapsedTerm::add_curvature(const Point& point, Vector& sco
   residualise(point);
   primary.add_blocks_product(-1, effects, scores_.data() + primary.group.offset);
   primary.subtract_cross_transposed(effects, scores_.data(), work_);
-  scores += scores_ / variance_;
+  add_scaled(scores, 1 / variance_, scores_);
   curvature[0] += 1 / variance_;
   curvature[1] += 1;
 }

@@ -6,11 +6,13 @@
 #include <utility>
 #include <vector>
 
+#include "lindley/core/vectors.hpp"
+
 namespace lindley::detail {
 
 LINDLEY_INLINE void CrossProducts::subtract_outer_product(const Vector& d, Vector& result,
                                                           std::span<Lanes> work) const {
-  for (Index c = 0; c < fixed.cols(); ++c) result[c] -= fixed.col(c).dot(d.head(fixed.rows()));
+  for (Index c = 0; c < fixed.cols(); ++c) result[c] -= dot(fixed.col(c), d.head(fixed.rows()));
   for (std::size_t g = 0; g + 1 < groups.size(); ++g) {
     const Index offset = groups[g].group.offset;
     groups[g].add_blocks_product(-1, &d[offset], &result[offset]);
@@ -23,10 +25,11 @@ inline Matrix coefficient_cross_products(const RunDesign& design, Index count, c
   Matrix products(count, count);
   for (Index i = 0; i < count; ++i) {
     const Vector& left = design.columns()[i].values;
-    const Vector weighted = left.size() > 0 ? Vector(weights.cwiseProduct(left)) : weights;
+    Vector weighted = weights;
+    if (left.size() > 0) multiply_each(weighted, left);
     for (Index j = 0; j <= i; ++j) {
       const Vector& right = design.columns()[j].values;
-      products(i, j) = products(j, i) = right.size() > 0 ? weighted.dot(right) : weighted.sum();
+      products(i, j) = products(j, i) = right.size() > 0 ? dot(weighted, right) : total(weighted);
     }
   }
   return products;

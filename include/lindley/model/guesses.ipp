@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lindley/core/vectors.hpp"
+
 namespace lindley::detail {
 
 inline Guess prior_guess(const ScalarPrior& prior) {
@@ -63,7 +65,8 @@ LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model) {
     const DesignColumn& column = design.coefficients()[c];
     const Guess& input = inputs[column.predictor];
     const Vector& offset = design.rows().offsets[column.predictor];
-    const double level = input.value - (offset.size() > 0 ? offset.mean() : 0);
+    const double level =
+        input.value - (offset.size() > 0 ? total(offset) / static_cast<double>(offset.size()) : 0);
     const Guess guess = column.baseline ? Guess{level, input.scale} : Guess{0, input.scale / column.spread};
     guesses.coefficients.push_back(refined_guess(guess, model.priors().coefficients[c]));
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "lindley/core/vectors.hpp"
+
 namespace lindley::detail {
 
 LINDLEY_INLINE LatentLayout lay_out(const AnyModel& model) {
@@ -38,7 +40,8 @@ LINDLEY_INLINE LatentLayout lay_out(const AnyModel& model) {
     }
   }
   layout.column_means = layout.cutpoint_means;
-  for (const Priors::Centring& centring : model.priors().centrings) layout.column_means += centring.means;
+  for (const Priors::Centring& centring : model.priors().centrings)
+    add_scaled(layout.column_means, 1, centring.means);
   return layout;
 }
 

@@ -3,7 +3,7 @@
 #include "lindley/model/model.hpp"
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 #include "lindley/core/error.hpp"
 #include "lindley/expression/evaluate.hpp"
@@ -35,8 +35,13 @@ inline AnyModel::Wiring wire_inputs(const Design& design, const Likelihood& like
 // Whole numbers that are no codes of the family may still be its labels.
 inline std::string advice_on_response_codes(const Design& design, const AnyFamily& family) {
   const Vector& responses = design.rows().response;
-  if (!design.response_labels().empty() || (responses.array() != responses.array().floor()).any()) return "";
-  const std::set<double> values(responses.begin(), responses.end());
+  if (!design.response_labels().empty()) return "";
+  std::vector<double> values;  // up to three different ones
+  for (const double response : responses) {
+    if (response != std::floor(response)) return "";
+    if (values.size() < 3 && std::count(values.begin(), values.end(), response) == 0)
+      values.push_back(response);
+  }
   const bool is_binary = family.response == AnyFamily::Response::binary ||
                          (family.response == AnyFamily::Response::count && design.rows().trials.size() == 0);
   if (!design.is_ordinal() && !(is_binary && values.size() == 2)) return "";

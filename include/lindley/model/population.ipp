@@ -10,6 +10,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/core/special.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/model/cutpoint_prior.hpp"
 #include "lindley/sampler/mode.hpp"
 
@@ -170,7 +171,7 @@ LINDLEY_INLINE double Population::evaluate(const double* position, Point& point)
     point.single_derivatives[i] = prior.derivative;
   }
   for (const auto& [tied, constant, weights] : ties_) {
-    point.singles[tied] = constant + weights.dot(point.singles.head(layout_.coefficients));
+    point.singles[tied] = constant + dot(weights, point.singles.head(layout_.coefficients));
     const ScalarPrior::Value prior = singles_[tied].prior->at(point.singles[tied]);
     log_prior += prior.log_density;
     point.single_derivatives[tied] = prior.derivative;
@@ -196,7 +197,8 @@ LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const 
     point.covariances[g].pull_back(derivatives.data() + places_[g].sds, gradient + places_[g].correlations);
   }
   for (const auto& [tied, constant, weights] : ties_) {
-    derivatives.head(layout_.coefficients) += (derivatives[tied] + point.latent_derivatives[tied]) * weights;
+    add_scaled(derivatives.head(layout_.coefficients), derivatives[tied] + point.latent_derivatives[tied],
+               weights);
   }
   for (std::size_t p = 0; p < pairs_.size(); ++p) {
     const Pair& pair = pairs_[p];
@@ -224,12 +226,12 @@ LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const 
 
 // From the columns' means to their zeros, or with a direction of -1 back.
 LINDLEY_INLINE void Population::shift_intercepts(std::span<double> draw, double direction) const {
-  const Eigen::Map<const Vector> coefficients(draw.data(), layout_.coefficients);
+  const Numbers<const double> coefficients = draw.first(layout_.coefficients);
   for (const Priors::Centring& centring : model_.priors().centrings) {
-    draw[centring.intercept] -= direction * centring.means.dot(coefficients);
+    draw[centring.intercept] -= direction * dot(centring.means, coefficients);
   }
   for (Index k = first_cutpoint_; k < first_cutpoint_ + cutpoint_count_; ++k) {
-    draw[singles_[k].variable] += direction * layout_.cutpoint_means.dot(coefficients);
+    draw[singles_[k].variable] += direction * dot(layout_.cutpoint_means, coefficients);
   }
 }
 
@@ -303,8 +305,9 @@ LINDLEY_INLINE Vector Population::estimate_scales(const Vector& mode, const Matr
     if (single.coordinate < 0 || single.lower > 0 || single.upper < infinity) continue;
     // Noise widens log(sd) by the factor 1 + noise / sd^2. Too much costs more than too little, so half is
     // taken.
-    const double widening =
-        std::min(single.step * spread.row(single.coordinate).norm(), 1.0) / single.scale.error;
+    double variance = 0;
+    for (Index j = 0; j <= single.coordinate; ++j) variance += std::pow(spread(single.coordinate, j), 2);
+    const double widening = std::min(single.step * std::sqrt(variance), 1.0) / single.scale.error;
     if (widening > 1) scales[next] = 0.5 * at_mode.singles[i] * at_mode.singles[i] * (widening - 1);
   }
   const auto signal = [&](Index sd) {

@@ -8,6 +8,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/special.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/model/row_parameters.hpp"
 #include "lindley/model/start.hpp"
 #include "lindley/sampler/mode.hpp"
@@ -133,8 +134,8 @@ LINDLEY_INLINE void PosteriorTarget::observe(const Vector& position) {
   if (!learns()) return;
   move_to(position);
   observed_.count += 1;
-  observed_.coordinates += position.head(dense_dimension());
-  observed_.latent += point_.latent;
+  add_scaled(observed_.coordinates, 1, position.head(dense_dimension()));
+  add_scaled(observed_.latent, 1, point_.latent);
   data_->add_curvature(point_, observed_.scores, observed_.curvature);
 }
 
@@ -142,10 +143,10 @@ LINDLEY_INLINE void PosteriorTarget::fit_transport() {
   const LatentLayout& layout = population_.layout();
   if (fitted_.count == 0) return transport_.set_approximation(empty_approximation(layout));
   Point centre = point_;
-  population_.evaluate(Vector(fitted_.coordinates / fitted_.count).data(), centre);
-  centre.latent = fitted_.latent / fitted_.count;
-  transport_.set_approximation(
-      approximate(layout, centre, data_->information(fitted_.curvature), fitted_.scores / fitted_.count));
+  population_.evaluate(scaled(fitted_.coordinates, 1 / fitted_.count).data(), centre);
+  centre.latent = scaled(fitted_.latent, 1 / fitted_.count);
+  transport_.set_approximation(approximate(layout, centre, data_->information(fitted_.curvature),
+                                           scaled(fitted_.scores, 1 / fitted_.count)));
 }
 
 LINDLEY_INLINE void PosteriorTarget::refit(Vector& position) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley::detail {
 
@@ -57,10 +58,10 @@ LINDLEY_INLINE Matrix inputs_at(const AnyModel& model, const DesignRows& rows, s
   const Index predictors = std::ssize(design.predictors());
   Matrix inputs = Matrix::Zero(rows.size, model.wiring().inputs);
   for (Index p = 0; p < predictors; ++p) {
-    if (rows.offsets[p].size() > 0) inputs.col(p) = rows.offsets[p];
+    if (rows.offsets[p].size() > 0) assign(inputs.col(p), rows.offsets[p]);
   }
   for (Index c = 0; c < rows.x.cols(); ++c)
-    inputs.col(design.coefficients()[c].predictor) += draw[c] * rows.x.col(c);
+    add_scaled(inputs.col(design.coefficients()[c].predictor), draw[c], rows.x.col(c));
   for (std::size_t g = 0; g < rows.groups.size(); ++g) {
     const DesignRows::Group& group = rows.groups[g];
     for (Index e = 0; e < group.z.cols(); ++e) {
@@ -71,7 +72,8 @@ LINDLEY_INLINE Matrix inputs_at(const AnyModel& model, const DesignRows& rows, s
   }
   for (Index s = 0; s < std::ssize(model.priors().scalars); ++s) {
     const Link link = model.likelihood().parameters()[model.priors().scalars[s].parameter].link;
-    inputs.col(predictors + s).setConstant(to_link_scale(link, draw[variables.scalars + s]));
+    std::fill_n(inputs.col(predictors + s).data(), rows.size,
+                to_link_scale(link, draw[variables.scalars + s]));
   }
   return inputs;
 }

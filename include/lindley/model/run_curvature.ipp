@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lindley/core/lane_math.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley::detail {
 
@@ -79,8 +80,9 @@ LINDLEY_INLINE void RunCurvature::add(const Cells::Block& block, BlockLikelihood
 
 LINDLEY_INLINE Matrix RunCurvature::weights(const Vector& sums) const {
   const double draws = sums[sums.size() - 1];
-  const Eigen::Map<const Matrix> columns(sums.data(), runs_, sums.size() / runs_);
-  Matrix result = columns.leftCols(pairs_) / draws;
+  const auto columns = [&](Index run, Index column) { return sums[column * runs_ + run]; };
+  Matrix result = Matrix::Zero(runs_, pairs_);
+  add_scaled(result, 1 / draws, sums.head(result.size()));
   const double trust = (draws - 1) / (draws + 15);
   for (Index k = 0; k < inputs_; ++k) {
     for (Index run = 0; varies_[k] && run < runs_; ++run) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/core/vectors.hpp"
 #include "lindley/sampler/mode.hpp"
 
 namespace lindley::detail {
@@ -19,8 +20,9 @@ inline Vector approach(Target& target, const Vector& position, Vector goal, doub
   Vector gradient(position.size());
   const double floor = finite_log_density(target, position, gradient) - allowance;
   constexpr int halvings = 6;
-  for (int i = 0; i < halvings; ++i, goal = 0.5 * (goal + position)) {
+  for (int i = 0; i < halvings; ++i) {
     if (finite_log_density(target, goal, gradient) > floor) return goal;
+    add_scaled(goal, 0.5, difference(position, goal));
   }
   return position;
 }

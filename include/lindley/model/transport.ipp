@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lindley/core/special.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/model/panels.hpp"
 
 namespace lindley::detail {
@@ -30,8 +31,9 @@ LINDLEY_INLINE double Transport::condition(Index group, const Point& point) {
   const Index offset = information.group.offset, size = information.group.size();
   const double log_jacobian =
       factors_[group].factorise(information.blocks, point.covariances[group].precision(), 1);
-  shift_.head(offset) = point.latent.head(offset) - approximation_.centre.head(offset);
-  means_.segment(offset, size) = approximation_.pulls.segment(offset, size);
+  assign(shift_.head(offset), point.latent.head(offset));
+  add_scaled(shift_.head(offset), -1, approximation_.centre.head(offset));
+  assign(means_.segment(offset, size), approximation_.pulls.segment(offset, size));
   information.subtract_cross_product(shift_.data(), means_.data() + offset);
   factors_[group].whiten(means_.data() + offset);
   return log_jacobian;
@@ -54,10 +56,12 @@ LINDLEY_INLINE double Transport::forward(const double* z, Point& point) {
     log_density += condition(g, point) - static_cast<double>(group.stride) * covariance.log_scale();
     auto effects = point.latent.segment(group.offset, group.size());
     auto derivatives = point.latent_derivatives.segment(group.offset, group.size());
-    effects = whitened_.segment(group.offset, group.size()) += means_.segment(group.offset, group.size());
+    auto whitened = whitened_.segment(group.offset, group.size());
+    add_scaled(whitened, 1, means_.segment(group.offset, group.size()));
+    assign(effects, whitened);
     factors_[g].colour(effects.data());
     add_shared_product(group, -1, covariance.precision(), effects.data(), derivatives.data());
-    log_density += 0.5 * effects.dot(derivatives);
+    log_density += 0.5 * dot(effects, derivatives);
   }
   return log_density;
 }
@@ -84,7 +88,7 @@ LINDLEY_INLINE void Transport::pull_back(Point& point, double* z_derivatives) {
     const LatentLayout::Group& group = layout_.groups[g];
     auto derivatives = point.latent_derivatives.segment(group.offset, group.size());
     factors_[g].whiten(derivatives.data());
-    noise_derivatives_.segment(group.offset, group.size()) = derivatives;
+    assign(noise_derivatives_.segment(group.offset, group.size()), derivatives);
 
     fill_moments(group, noise_derivatives_.data());
     factors_[g].sum_sandwiches(fillings_, point.covariances[g].moments);
@@ -116,11 +120,11 @@ LINDLEY_INLINE void Transport::invert(const Point& point, double* z) {
     approximation_.information[g].add_blocks_product(1, effects, own.data());
     add_shared_product(group, 1, point.covariances[g].precision(), effects, own.data());
     factors_[g].whiten(own.data());
-    own -= means_.segment(group.offset, group.size());
+    add_scaled(own, -1, means_.segment(group.offset, group.size()));
   }
-  Vector outer = noise.segment(layout_.groups.front().offset, approximation_.mixing.rows());
+  Vector outer = copy_of(noise.segment(layout_.groups.front().offset, approximation_.mixing.rows()));
   solve_panel_transposed(approximation_.mixing, outer);
-  noise.segment(layout_.groups.front().offset, outer.size()) = outer;
+  assign(noise.segment(layout_.groups.front().offset, outer.size()), outer);
   unpad(noise, z);
 }
 

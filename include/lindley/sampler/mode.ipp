@@ -9,13 +9,14 @@
 
 #include "lindley/core/cholesky.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/vectors.hpp"
 
 namespace lindley {
 namespace detail {
 
 LINDLEY_INLINE double finite_log_density(Target& target, const Vector& position, Vector& gradient) {
   const double value = target.log_density(position, gradient);
-  return std::isfinite(value + gradient.dot(gradient)) ? value : -infinity;
+  return std::isfinite(value + sum_of_squares(gradient)) ? value : -infinity;
 }
 
 // The recent steps of a climb, which stand for the inverse of the curvature.
@@ -25,7 +26,7 @@ class ClimbMemory {
   void clear() { steps_.clear(); }
 
   void add(Vector move, Vector gradient_fall) {
-    const double bend = move.dot(gradient_fall);
+    const double bend = dot(move, gradient_fall);
     if (!(bend > 0)) return;
     if (steps_.size() == capacity) steps_.erase(steps_.begin());
     steps_.push_back({std::move(move), std::move(gradient_fall), bend, 0});
@@ -35,13 +36,13 @@ class ClimbMemory {
   Vector ascent(Vector direction) {
     for (Index k = std::ssize(steps_) - 1; k >= 0; --k) {
       Step& step = steps_[k];
-      step.weight = step.move.dot(direction) / step.bend;
-      direction -= step.weight * step.gradient_fall;
+      step.weight = dot(step.move, direction) / step.bend;
+      add_scaled(direction, -step.weight, step.gradient_fall);
     }
-    direction *= empty() ? 1 / std::max(1.0, std::sqrt(direction.dot(direction)))
-                         : steps_.back().bend / steps_.back().gradient_fall.dot(steps_.back().gradient_fall);
+    scale(direction, empty() ? 1 / std::max(1.0, std::sqrt(sum_of_squares(direction)))
+                             : steps_.back().bend / sum_of_squares(steps_.back().gradient_fall));
     for (const Step& step : steps_) {
-      direction -= (step.gradient_fall.dot(direction) / step.bend - step.weight) * step.move;
+      add_scaled(direction, step.weight - dot(step.gradient_fall, direction) / step.bend, step.move);
     }
     return direction;
   }
@@ -87,14 +88,14 @@ LINDLEY_INLINE Summit climb(Target& target, Vector position, const ClimbOptions&
   double gain = infinity;
   for (int iteration = 0; iteration < options.iterations; ++iteration) {
     const Vector direction = memory.ascent(gradient);
-    const double promise = direction.dot(gradient);
+    const double promise = detail::dot(direction, gradient);
     best.converged = promise == 0 || std::max(gain, promise) < options.tolerance;
     if (best.converged) break;
 
     double value = -infinity;
     const auto rises_at = [&](double length) {
       next = best.position;
-      next -= -length * direction;
+      detail::add_scaled(next, length, direction);
       value = evaluate(next, next_gradient);
       return value > best.log_density + 1e-4 * length * promise;
     };
@@ -111,14 +112,14 @@ LINDLEY_INLINE Summit climb(Target& target, Vector position, const ClimbOptions&
       continue;
     }
     // A step after which the slope is as steep as before teaches nothing of the curvature: go further.
-    while (length >= 1 && length < 1e6 && direction.dot(next_gradient) > 0.9 * promise) {
+    while (length >= 1 && length < 1e6 && detail::dot(direction, next_gradient) > 0.9 * promise) {
       const double reached = value;
       if (!rises_at(length *= 4) || value < reached) {
         rises_at(length / 4);
         break;
       }
     }
-    memory.add(next - best.position, gradient - next_gradient);
+    memory.add(detail::difference(next, best.position), detail::difference(gradient, next_gradient));
     gain = value - std::exchange(best.log_density, value);
     best.position.swap(next);
     gradient.swap(next_gradient);

@@ -19,6 +19,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/core/threads.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/draws/diagnostics.hpp"
 #include "lindley/sampler/chain.hpp"
 
@@ -56,7 +57,8 @@ inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team
     // The first touch of each page is most of a quick fit's serial time, so the threads share it.
     team.run(team.size(), [&](Index piece, int) {
       const Index first = piece * columns / team.size();
-      run.values.middleCols(first, (piece + 1) * columns / team.size() - first).setZero();
+      std::fill_n(run.values.data() + first * rows, ((piece + 1) * columns / team.size() - first) * rows,
+                  0.0);
     });
   }
   spread_blocks(run.statistics.data(), run.chains, run.draws, draws);
@@ -67,7 +69,7 @@ inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team
 inline double least_monitored_ess(const Run& run) {
   double least = infinity;
   for (Index column = 0; column < run.monitored; ++column) {
-    const Quantity quantity{.values = run.values.col(column), .chains = run.chains};
+    const Quantity quantity{.values = copy_of(run.values.col(column)), .chains = run.chains};
     const double* first = quantity.values.data();
     const auto is_first = [first](double value) { return value == *first; };
     if (run.draws > 1 && std::all_of(first, first + run.values.rows(), is_first)) continue;
