@@ -14,14 +14,16 @@ template <class T>
 concept Contiguous = static_cast<int>(T::InnerStrideAtCompileTime) == 1 &&
                      (T::IsVectorAtCompileTime != 0 || std::same_as<T, Matrix>);
 
-// A span that such an object also converts to.
+// A span that such an object also converts to. Clang 14 cannot inherit the span's own constructors.
 template <std::floating_point Number>
 struct Numbers : std::span<Number> {
-  using std::span<Number>::span;
-  Numbers(std::span<Number> numbers) : std::span<Number>(numbers) {}
+  Numbers(Number* first, std::size_t count) : std::span<Number>(first, count) {}
+  Numbers(Number* first, Number* end) : std::span<Number>(first, end) {}
+
   template <class T>
-  requires Contiguous<std::remove_cvref_t<T>> Numbers(T&& numbers)
-      : std::span<Number>(numbers.data(), numbers.size()) {}
+  requires Contiguous<std::remove_cvref_t<T>> || std::convertible_to<T, std::span<Number>>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it copies one of its own kind too
+  Numbers(T&& numbers) : std::span<Number>(numbers.data(), numbers.size()) {}
 };
 
 // Those that are passed together have one length.
