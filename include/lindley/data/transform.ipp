@@ -20,10 +20,10 @@ inline Values values_of_column(const Column& column, Values::Type type) {
     const auto numbers = column.numbers();
     return {.numbers = std::vector<double>(numbers.begin(), numbers.end()), .type = type};
   }
-  Factor factor = column.factor();
+  const Factor present = column.factor();
   // With the labels of rows filtered out earlier, a second filter may still name them.
-  if (column.cells().type == ColumnCells::Type::label) factor = column.cells().labels;
-  Values values{.type = type, .levels = std::move(factor.levels)};
+  const Factor& factor = column.cells().type == ColumnCells::Type::label ? column.cells().labels : present;
+  Values values{.type = type, .levels = factor.levels};
   values.numbers.reserve(factor.codes.size());
   for (const int code : factor.codes) values.numbers.push_back(code == Factor::missing ? not_a_number : code);
   return values;
@@ -156,7 +156,7 @@ LINDLEY_INLINE CompleteRows complete_rows(const Table& table, const std::vector<
       has_gap[static_cast<std::size_t>(row)] = 1;
       ++gaps;
     }
-    if (gaps > 0) result.by_column[column.name()] = gaps;
+    if (gaps > 0) result.by_column.insert({column.name(), gaps});
   }
   if (result.by_column.empty()) return result;
   std::vector<Index> kept;

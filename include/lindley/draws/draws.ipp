@@ -17,6 +17,7 @@ struct Draws::Contents {
   int chains = 1;
 };
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): callers hand the names over, like the values
 LINDLEY_INLINE Draws::Draws(std::vector<std::string> names, Matrix values, int chains) {
   if (std::ssize(names) != values.cols()) {
     throw Error("the draws have " + detail::counted(values.cols(), "column") + " but " +

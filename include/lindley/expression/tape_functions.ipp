@@ -84,30 +84,33 @@ class TapeTranslator {
 
   Value call(const Expression& expression) {
     const std::string& name = expression.text;
-    std::vector<Value> x(expression.arguments.size());
-    for (std::size_t i = 0; i < x.size(); ++i) {
+    const std::size_t count = expression.arguments.size();
+    std::array<Value, 3> x{};
+    for (std::size_t i = 0; i < count; ++i) {
       const Expression& argument = expression.arguments[i];
       if (!argument.keyword.empty()) {
         throw Error("in " + to_text(expression) + ", give " + in_quotes(argument.keyword) +
                     " by position, without its name");
       }
-      x[i] = translate(argument);
+      const Value value = translate(argument);
+      if (i < x.size()) x[i] = value;
     }
     std::optional<Value> result;
-    if (x.size() == 1) result = unary(name, x[0]);
-    if (x.size() == 2) result = binary(name, x[0], x[1]);
-    if (x.size() == 3 && name == "ifelse") {
+    if (count == 1) result = unary(name, x[0]);
+    if (count == 2) result = binary(name, x[0], x[1]);
+    if (count == 3 && name == "ifelse") {
       const Value if_true = algebra_.combine(Op::when, x[0], x[1]);
       result = algebra_.add(if_true, algebra_.combine(Op::when, negation(x[0]), x[2]));
     }
     if (result) return *result;
 
     std::vector<std::string> known;
+    known.reserve(composites.size() + steps.size());
     for (const std::string_view composite : composites) known.emplace_back(composite);
     for (const Step& step : steps) known.emplace_back(step.name);
     position_of(name, known, "function");
     throw Error("in " + to_text(expression) + ", " + in_quotes(name) + " cannot take " +
-                counted(std::ssize(x), "argument"));
+                counted(std::ssize(expression.arguments), "argument"));
   }
 
   Value negation(Value x) { return algebra_.combine(Op::equal, x, algebra_.constant(0)); }

@@ -60,14 +60,19 @@ LINDLEY_INLINE void CellLikelihood::merge(std::span<const double> row_cells,
                                           std::vector<double>& cells) const {
   std::vector<const double*> order;
   for (std::size_t i = 0; i < row_cells.size(); i += cell_size_) order.push_back(&row_cells[i]);
-  const auto precedes = [this](const double* a, const double* b) {
-    return std::lexicographical_compare(a + weight_count_, a + cell_size_, b + weight_count_, b + cell_size_);
+  const auto precedes = [this](const double* a, const double* b, bool if_equal) {
+    for (int i = weight_count_; i < cell_size_; ++i) {
+      if (a[i] < b[i] || b[i] < a[i]) return a[i] < b[i];
+    }
+    return if_equal;
   };
-  std::stable_sort(order.begin(), order.end(), precedes);
+  // Equal cells keep their order, so that their weights are always added alike.
+  std::sort(order.begin(), order.end(),
+            [&](const double* a, const double* b) { return precedes(a, b, a < b); });
 
   const double* previous = nullptr;
   for (const double* cell : order) {
-    if (previous == nullptr || precedes(previous, cell)) {
+    if (previous == nullptr || precedes(previous, cell, false)) {
       cells.insert(cells.end(), cell, cell + cell_size_);
     } else {
       for (int i = 0; i < weight_count_; ++i) cells[cells.size() - cell_size_ + i] += cell[i];

@@ -21,7 +21,7 @@ inline LinearFormula linear_side_of(const Expression& formula) {
 
 inline void read_left_side(const Expression& left, const AnyFamily& family, ModelFormula& model) {
   const bool has_addition = left.is_call("|") && !left.bracketed;
-  model.response = has_addition ? left.arguments[0] : left;
+  model.response = Expression(has_addition ? left.arguments[0] : left);
   if (model.response.is_call("cbind") && model.response.arguments.size() == 2) {
     const std::string successes = to_text(model.response.arguments[0]);
     const Expression& failures = model.response.arguments[1];
@@ -40,7 +40,7 @@ inline void read_left_side(const Expression& left, const AnyFamily& family, Mode
   if (family.response != AnyFamily::Response::count) {
     throw Error("the " + family.spec.name + " family takes no trials(); the binomial family does");
   }
-  model.trials = addition.arguments[0];
+  model.trials.emplace(addition.arguments[0]);
 }
 
 inline std::vector<ParameterFormula> later_formulas(std::span<const std::string> texts) {
@@ -95,7 +95,7 @@ inline void read_curve(const Expression& curve, const Table& table, ModelFormula
     }
     if (!sum->is_call("+")) break;
   }
-  model.curve = curve;
+  model.curve.emplace(curve);
   for (const std::string& name : columns_in(table, curve)) {
     const auto is_it = [&](const ParameterFormula& parameter) { return parameter.name == name; };
     if (any_in(model.parameters, is_it)) continue;

@@ -10,7 +10,6 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/lists.hpp"
-#include "lindley/core/matrix.hpp"
 #include "lindley/core/vectors.hpp"
 #include "lindley/data/transform.hpp"
 #include "lindley/expression/evaluate.hpp"

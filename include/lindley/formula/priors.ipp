@@ -25,13 +25,15 @@ inline std::vector<std::size_t> priors_selecting(const PriorSlot& slot,
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < targets.size(); ++i) {
     if (!selects(targets[i], slot)) continue;
-    auto place = found.begin();
-    while (place != found.end() && prior_specificity(targets[*place]) > prior_specificity(targets[i]))
-      ++place;
-    if (place != found.end() && prior_specificity(targets[*place]) == prior_specificity(targets[i])) {
-      throw Error(slot.name + " has two priors for " + to_text(targets[i]) + "; remove one");
+    const int specificity = prior_specificity(targets[i]);
+    found.push_back(i);
+    for (std::size_t k = found.size() - 1; k > 0; --k) {
+      const int earlier = prior_specificity(targets[found[k - 1]]);
+      if (earlier == specificity)
+        throw Error(slot.name + " has two priors for " + to_text(targets[i]) + "; remove one");
+      if (earlier > specificity) break;
+      std::swap(found[k - 1], found[k]);
     }
-    found.insert(place, i);
   }
   return found;
 }
@@ -58,12 +60,13 @@ inline void assign_cutpoint_prior(const Prior& prior, const Likelihood& likeliho
   const bool joint = kind == Distribution::Kind::dirichlet;
   const ScalarPrior shared = joint ? ScalarPrior() : ScalarPrior(prior);
   std::size_t categories = 1;
-  for (std::size_t i = 0; i < likelihood.parameters().size(); ++i) {
-    if (likelihood.parameters()[i].role != FamilyParameter::Role::cutpoint) continue;
-    const int parameter = static_cast<int>(i);
-    const auto later = std::find_if(priors.scalars.begin(), priors.scalars.end(),
-                                    [&](const Priors::Scalar& other) { return other.parameter > parameter; });
-    priors.scalars.insert(later, {parameter, shared, true});
+  std::vector<Priors::Scalar> others;
+  others.swap(priors.scalars);
+  auto other = others.begin();
+  for (int parameter = 0; parameter < std::ssize(likelihood.parameters()); ++parameter) {
+    if (other != others.end() && other->parameter == parameter) priors.scalars.push_back(std::move(*other++));
+    if (likelihood.parameters()[parameter].role != FamilyParameter::Role::cutpoint) continue;
+    priors.scalars.push_back({parameter, shared, true});
     ++categories;
   }
   priors.cutpoints = prior;
