@@ -1,3 +1,4 @@
+#include <set>
 #include <sstream>
 
 #include "io/trials.hpp"

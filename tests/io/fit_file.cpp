@@ -1,6 +1,7 @@
 #include "lindley/io/fit_file.hpp"
 
 #include <array>
+#include <set>
 
 #include "io/trials.hpp"
 #include "lindley/core/files.hpp"

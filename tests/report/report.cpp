@@ -1,6 +1,7 @@
 #include "lindley/report/report.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
