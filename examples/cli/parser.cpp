@@ -27,10 +27,7 @@ constexpr char value_mark = '\0';
 std::string unmarked(const std::string& word) { return word.substr(word.starts_with(value_mark) ? 1 : 0); }
 
 // In reverse order, as CLI11 takes them.
-std::vector<std::string> words_to_parse(int count, const char* const* arguments,
-                                        const std::map<std::string, Command*>& by_name) {
-  const auto command = count > 1 ? by_name.find(arguments[1]) : by_name.end();
-  const bool expressions = command != by_name.end() && command->second->describe().takes_expressions;
+std::vector<std::string> words_to_parse(int count, const char* const* arguments, bool expressions) {
   std::vector<std::string> words;
   for (int i = count - 1; i > 0; --i) {
     std::string& word = words.emplace_back(arguments[i]);
@@ -95,10 +92,16 @@ Command* parse(int count, const char* const* arguments) {
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   std::map<std::string, Command*> by_name;
   for (Command* command : commands()) by_name[command->describe().name] = command;
-  for (const auto& entry : by_name) add_command(program, entry.second->describe());
+  // Setting up every command would take as long as reading a small table.
+  const auto named = count > 1 ? by_name.find(arguments[1]) : by_name.end();
+  Command* const chosen = named != by_name.end() ? named->second : nullptr;
+  for (const auto& [name, command] : by_name) {
+    if (chosen == nullptr || command == chosen) add_command(program, command->describe());
+  }
 
   try {
-    program.parse(words_to_parse(count, arguments, by_name));
+    program.parse(
+        words_to_parse(count, arguments, chosen != nullptr && chosen->describe().takes_expressions));
   } catch (const CLI::Success& request) {
     program.exit(request);
     return nullptr;
