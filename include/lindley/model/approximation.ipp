@@ -133,13 +133,55 @@ class OuterApproximator {
     std::vector<Lanes> whitened(group.offset * group.effects, 0.0);
     primary.subtract_cross_transposed(step.data(), scores.data(), whitened);
 
-    for (Index pack = 0; pack < group.packs(); ++pack) {
+    for (Index pack = 0; pack < group.packs();) {
+      if (coupling_.size() > 0) {
+        pack = subtract_all_products(factors, pack, whitened.data());
+        continue;
+      }
       factors.whiten_cross(pack, primary.cross_of(pack), std::ssize(primary.columns[pack]), whitened.data());
-      subtract_products(primary.columns[pack], whitened.data(), group.effects);
+      subtract_uncoupled_products(primary.columns[pack++], whitened.data(), group.effects);
     }
   }
 
-  void subtract_products(std::span<const int> columns, const Lanes* whitened, Index effects) {
+  // Takes as one dense panel the packs from `first` on that meet much the same columns. Returns their end.
+  Index subtract_all_products(const LevelFactors& factors, Index first, Lanes* whitened) {
+    const GroupInformation& primary = result_.information.back();
+    const Index effects = primary.group.effects;
+    constexpr Index most_rows = 512;
+    std::vector<int> met, places(primary.group.offset, -1);
+    Index end = first;
+    for (; end < primary.group.packs() && (end - first) * effects * lane_count < most_rows; ++end) {
+      if (std::ssize(met) > 2 * std::ssize(primary.columns[end]) + 16) break;
+      for (const int column : primary.columns[end]) {
+        if (places[column] >= 0) continue;
+        places[column] = static_cast<int>(met.size());
+        met.push_back(column);
+      }
+    }
+
+    const Index size = std::ssize(met);
+    Matrix panel = Matrix::Zero((end - first) * effects * lane_count, size);
+    for (Index pack = first; pack < end; ++pack) {
+      factors.whiten_cross(pack, primary.cross_of(pack), std::ssize(primary.columns[pack]), whitened);
+      const Lanes* entry = whitened;
+      for (const int column : primary.columns[pack]) {
+        for (Index e = 0; e < effects; ++e)
+          entry++->store(&panel(((pack - first) * effects + e) * lane_count, places[column]));
+      }
+    }
+    Matrix products = Matrix::Zero(size, size);
+    subtract_gram(panel, products);
+    for (Index j = 0; j < size; ++j) {
+      for (Index i = j; i < size; ++i) {
+        const auto [earlier, later] = std::minmax(met[i], met[j]);
+        if (later >= first_) add(later, earlier, products(i, j));
+      }
+    }
+    return end;
+  }
+
+  // Only those of an outer effect with the fixed part and with its own level.
+  void subtract_uncoupled_products(std::span<const int> columns, const Lanes* whitened, Index effects) {
     const auto subtract = [&](Index i, Index j) {
       Lanes total = 0.0;
       for (Index e = 0; e < effects; ++e) total -= whitened[i * effects + e] * whitened[j * effects + e];
@@ -150,8 +192,7 @@ class OuterApproximator {
     };
     const Index fixed = find(first_);
     for (Index i = fixed; i < std::ssize(columns); ++i) {
-      for (Index j = 0; j < (coupling_.size() > 0 ? i + 1 : fixed); ++j) subtract(i, j);
-      if (coupling_.size() > 0) continue;
+      for (Index j = 0; j < fixed; ++j) subtract(i, j);
       const Place& place = places_[columns[i] - first_];
       for (Index e = 0; e <= place.effect; ++e) {
         const Index sibling = layout_.groups[place.group].at(place.level, e);

@@ -31,6 +31,7 @@ class PosteriorTarget final : public Target {
   LINDLEY_INLINE void refit(Vector& position) override;
   [[nodiscard]] LINDLEY_INLINE std::vector<double> learnt() const override;
   LINDLEY_INLINE void restore(std::span<const double> learnt) override;
+  [[nodiscard]] LINDLEY_INLINE Index usual_warmup() const override;
 
   [[nodiscard]] LINDLEY_INLINE Index recorded_size() const override;
   LINDLEY_INLINE void record(const Vector& position, Rng& rng, std::span<double> values) override;

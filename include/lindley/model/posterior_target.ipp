@@ -35,6 +35,12 @@ LINDLEY_INLINE Index PosteriorTarget::dimension() const {
   return std::max<Index>(population_.dimension(), 1) + transport_.dimension();
 }
 
+// A normal likelihood is its own approximation, so only a large metric needs the longer warm-up.
+LINDLEY_INLINE Index PosteriorTarget::usual_warmup() const {
+  const bool is_quick = posterior_->method() == Method::partly_collapsed && dense_dimension() <= 25;
+  return is_quick ? 150 : Target::usual_warmup();
+}
+
 // Returns the log prior of the position.
 LINDLEY_INLINE double PosteriorTarget::move_to(const Vector& position) {
   const double log_prior = population_.evaluate(position.data(), point_);

@@ -24,10 +24,6 @@ LINDLEY_INLINE Fit sample(const AnyModel& model, const SamplerOptions& options) 
   const auto posterior = std::make_shared<const detail::Posterior>(model);
   SamplerOptions unnamed = options;
   unnamed.init.clear();
-  // A normal likelihood is its own approximation, so only a large metric needs the longer warm-up.
-  if (posterior->method() == Method::partly_collapsed && posterior->population().dimension() <= 25) {
-    unnamed.warmup = options.warmup.value_or(150);
-  }
   return {model, options, posterior->method(),
           run_chains(detail::posterior_targets(posterior, options), unnamed, model.variables().population)};
 }

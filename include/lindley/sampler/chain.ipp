@@ -24,7 +24,7 @@ LINDLEY_INLINE Chain::Chain(std::unique_ptr<Target> target, const SamplerOptions
   if (leading < 0 || leading > target_->dimension()) {
     throw Error("the dimension must be 0 or more, and no less than the dense dimension");
   }
-  state_.warmup = options.warmup ? *options.warmup : detail::default_warmup(*target_);
+  state_.warmup = options.warmup ? *options.warmup : target_->usual_warmup();
   state_.max_depth = options.max_treedepth;
   const Rng streams = Rng(options.seed).stream(static_cast<std::uint64_t>(number));
   state_.rng = streams.stream(0);

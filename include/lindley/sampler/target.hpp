@@ -48,6 +48,9 @@ class Target {
   [[nodiscard]] virtual std::vector<double> learnt() const { return {}; }
   virtual void restore(std::span<const double> /*learnt*/) {}
 
+  // Iterations of warm-up, unless the user says.
+  [[nodiscard]] LINDLEY_INLINE virtual Index usual_warmup() const;
+
   // What is kept of a draw: by default the position itself.
   [[nodiscard]] virtual Index recorded_size() const { return dimension(); }
   LINDLEY_INLINE virtual void record(const Vector& position, Rng& rng, std::span<double> values);

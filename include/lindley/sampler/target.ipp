@@ -29,6 +29,10 @@ LINDLEY_INLINE std::string Target::explain_failure(const Vector& position) {
   return "the log density gives different results at the same position";
 }
 
+LINDLEY_INLINE Index Target::usual_warmup() const {
+  return learns() ? 300 : std::clamp<Index>(100 + 2 * dimension(), 150, 300);
+}
+
 LINDLEY_INLINE void Target::record(const Vector& position, Rng& /*rng*/, std::span<double> values) {
   std::copy_n(position.data(), position.size(), values.begin());
 }

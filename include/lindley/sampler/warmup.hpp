@@ -5,8 +5,6 @@
 
 namespace lindley::detail {
 
-LINDLEY_INLINE Index default_warmup(const Target& target);
-
 // Windows double in length, and each ends with a new metric. Those of a target that learns also end with a
 // refit, except one more at the end. The last iterations tune only the step size.
 class WarmupPlan {

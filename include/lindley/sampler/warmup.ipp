@@ -12,10 +12,6 @@ inline constexpr Index shortest_warmup_window = 5;
 inline constexpr double widest_useful_turn = 5.4;
 inline constexpr double longest_step = widest_useful_turn / 4;
 
-LINDLEY_INLINE Index default_warmup(const Target& target) {
-  return target.learns() ? 300 : std::clamp<Index>(100 + 2 * target.dimension(), 150, 300);
-}
-
 LINDLEY_INLINE WarmupPlan::WarmupPlan(Index iterations, bool learns)
     : iterations_(iterations),
       last_window_(iterations - std::min(iterations / 3, 35 + iterations / 20)),
