@@ -101,6 +101,8 @@ TEST_CASE("the gradient of other families' posteriors matches finite differences
   check({"bernoulli"}, "hit ~ cond + (cond | subj) + (1 | item)");
   check({"negbinomial"}, "count ~ x + (1 | lab/subj)");
   check({"student"}, {"y ~ cond + (1 | p | subj)", "sigma ~ cond + (1 | p | subj) + (1 | item)"});
+  check({"student"}, {"y ~ (1 | item) + (cond + x | p | subj)", "sigma ~ (cond | p | subj)"},
+        {prior(cor(), centred_lkj(2))});
   check({"shifted_lognormal"}, "rt ~ cond + (1 | subj)");
   check({"cumulative", "probit"}, "rating ~ x + (1 | subj)", {prior(cutpoints(), "dirichlet(2, 1, 3, 0.5)")});
   check({"cumulative"}, "rating ~ x + (1 | subj)", {prior(intercept(), normal(0, 3))});

@@ -108,6 +108,44 @@ TEST_CASE("an uncentred covariate changes only an ordinal model's cutpoints") {
   check_agreement(near["b_Intercept[2]"], far["b_Intercept[2]"] - far["b_year"] * 2000);
 }
 
+TEST_CASE("a varying slope of a year has the posterior of the centred year") {
+  const Table table = derive(derive(experiment(20, 12), "centred", "x - mean(x)"), "year", "centred + 2000");
+  const auto [family, response] = GENERATE(std::pair("normal", "y"), std::pair("bernoulli", "hit"));
+  const auto fit_of = [&, family = family, response = response](const std::string& x, std::uint64_t seed) {
+    const std::string formula = std::string(response) + " ~ " + x + " + (" + x + " | subj)";
+    return sample(AnyModel(family_from({family}), formula, table), {.seed = seed});
+  };
+  const Fit near = fit_of("centred", 1), far = fit_of("year", 2);
+  CHECK_FALSE(far.failed());
+  check_agreement(near["b_centred"], far["b_year"]);
+  check_agreement(near["sd_subj__centred"], far["sd_subj__year"]);
+  check_agreement(near["r_subj[3,Intercept]"], far["r_subj[3,Intercept]"] + far["r_subj[3,year]"] * 2000);
+  const Quantity at_zero = far["sd_subj__Intercept"], climb = far["sd_subj__year"] * 2000;
+  const Quantity shared = far["cor_subj__Intercept__year"] * at_zero * climb;
+  const Quantity at_mean = near["sd_subj__Intercept"];
+  check_agreement(at_mean * at_mean, at_zero * at_zero + shared * 2 + climb * climb);
+  check_agreement(near["cor_subj__Intercept__centred"] * at_mean * near["sd_subj__centred"],
+                  (shared + climb * climb) / 2000);
+}
+
+TEST_CASE("priors that are stated apply at year zero, with a warning") {
+  const Table table = derive(experiment(8, 6), "year", "x + 2000");
+  const auto priors_of = [&](const std::vector<Prior>& stated) {
+    return Model<Normal>("y ~ year + (year | subj)", table, stated).priors();
+  };
+  for (const Prior& stated : {prior(cor(), lkj(2)), prior(sd(), exponential(1))}) {
+    const Priors priors = priors_of({stated});
+    CHECK(priors.groups[0].centrings.empty());
+    REQUIRE(priors.problems.size() == 1);
+    CHECK(priors.problems[0].kind == "far_slope");
+  }
+  const Priors centred = priors_of({prior(cor(), "centred_lkj(2)"), prior(sd(), exponential(1))});
+  CHECK(centred.groups[0].is_centred(0));
+  CHECK(centred.problems.empty());
+  CHECK(priors_of(explicit_priors(priors_of({}))).groups[0].is_centred(0));
+  CHECK_THROWS_AS(priors_of({prior(cor(), centred_lkj(1)), prior(sd(), constant(1))}), Error);
+}
+
 TEST_CASE("a bound binds its own coefficient alone") {
   const Fit fit = sample(Model<Normal>("-y ~ cond + x + (1 | subj)", experiment(8, 10),
                                        {prior(coefficient("x"), normal(0, 1), {.lb = 0})}));

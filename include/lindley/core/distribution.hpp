@@ -29,6 +29,7 @@ class Distribution {
     uniform,
     lkj,
     dirichlet,
+    centred_lkj,
   };
 
   struct Value {
@@ -45,7 +46,8 @@ class Distribution {
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] const std::vector<double>& parameters() const { return parameters_; }
   [[nodiscard]] LINDLEY_INLINE std::string name() const;
-  [[nodiscard]] bool is_scalar() const { return kind_ != Kind::lkj && kind_ != Kind::dirichlet; }
+  [[nodiscard]] bool is_lkj() const { return kind_ == Kind::lkj || kind_ == Kind::centred_lkj; }
+  [[nodiscard]] bool is_scalar() const { return !is_lkj() && kind_ != Kind::dirichlet; }
 
   // The rest is for distributions of one number. Flat and constant ones have a log density of zero.
   [[nodiscard]] double lower() const { return lower_; }
@@ -87,6 +89,8 @@ LINDLEY_INLINE Distribution lognormal(double log_mean, double log_sd);
 LINDLEY_INLINE Distribution beta(double a, double b);
 LINDLEY_INLINE Distribution uniform(double lower, double upper);
 LINDLEY_INLINE Distribution lkj(double eta);
+// With the groups' intercepts taken at the means of their predictors, here and in the prior of their SD.
+LINDLEY_INLINE Distribution centred_lkj(double eta);
 LINDLEY_INLINE Distribution dirichlet(std::vector<double> concentrations);
 
 // The log density of a correlation matrix R under LKJ(eta) is this plus (eta - 1) log|R|.

@@ -25,7 +25,7 @@ struct DistributionSignature {
 };
 
 // In the order of Distribution::Kind.
-inline constexpr std::array<DistributionSignature, 14> distribution_signatures{{
+inline constexpr std::array<DistributionSignature, 15> distribution_signatures{{
     {"flat", "", ""},
     {"constant", "value", "."},
     {"normal", "mean, sd", ".+"},
@@ -40,6 +40,7 @@ inline constexpr std::array<DistributionSignature, 14> distribution_signatures{{
     {"uniform", "lower, upper", ".."},
     {"lkj", "eta", "+"},
     {"dirichlet", "a concentration for each category", "++"},
+    {"centred_lkj", "eta", "+"},
 }};
 
 inline Distribution::Kind distribution_kind(std::string_view name) {
@@ -342,6 +343,7 @@ LINDLEY_INLINE Distribution uniform(double lower, double upper) {
   return {Distribution::Kind::uniform, {lower, upper}};
 }
 LINDLEY_INLINE Distribution lkj(double eta) { return {Distribution::Kind::lkj, {eta}}; }
+LINDLEY_INLINE Distribution centred_lkj(double eta) { return {Distribution::Kind::centred_lkj, {eta}}; }
 LINDLEY_INLINE Distribution dirichlet(std::vector<double> concentrations) {
   return {Distribution::Kind::dirichlet, std::move(concentrations)};
 }

@@ -11,10 +11,11 @@
 namespace lindley::detail {
 
 // `coefficients` holds the priors of the slots before this one: those of a nonlinear curve, which has no
-// default for them, are all that is known of its parameters' units.
+// default for them, are all that is known of its parameters' units. A `centred` SD or block is taken at the
+// means of the predictors.
 LINDLEY_INLINE Distribution default_prior(const PriorSlot& slot, const Design& design,
                                           const Likelihood& likelihood,
-                                          std::span<const ScalarPrior> coefficients);
+                                          std::span<const ScalarPrior> coefficients, bool centred);
 
 }  // namespace lindley::detail
 

@@ -48,6 +48,13 @@ LINDLEY_INLINE PriorTable prior_table(const Design& design, const Likelihood& li
     table.notes.push_back("The prior of " + design.coefficient_name(centring.intercept) +
                           " applies at the means of the predictors, not where they are zero.");
   }
+  for (Index g = 0; g < std::ssize(priors.groups); ++g) {
+    for (const Priors::Centring& centring : priors.groups[g].centrings) {
+      table.notes.push_back(
+          "The priors of " + design.sd_name(g, centring.intercept) +
+          " and its correlations apply at the means of the predictors, not where they are zero.");
+    }
+  }
   if (!priors.cutpoint_dirichlet.empty()) {
     table.notes.push_back(
         std::string("The cutpoints' prior is on the categories' probabilities at ") +

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "lindley/core/matrix.hpp"
+#include "lindley/core/problem.hpp"
 #include "lindley/family/likelihood.hpp"
 #include "lindley/formula/design.hpp"
 #include "lindley/formula/prior.hpp"
@@ -14,16 +15,20 @@
 namespace lindley {
 
 struct Priors {
-  // The prior of coefficient `intercept` applies to b[intercept] + means.dot(b).
+  // Priors take b[intercept] + means.dot(b) for that intercept. b is the coefficients, or a level's effects.
   struct Centring {
     Index intercept = 0;
-    Vector means{};  // for each coefficient; 0 for the intercept and for other predictors' columns
+    Vector means{};  // for each of b; 0 for the intercept and for other predictors' columns
   };
 
   struct Group {
     std::vector<ScalarPrior> sds{};     // for each effect
     std::vector<double> lkj{};          // for each block; unused for a block of one
     std::vector<Prior> correlations{};  // where each of those came from, with its `is_default`
+    std::vector<Centring> centrings{};  // within blocks whose prior is centred_lkj
+
+    [[nodiscard]] LINDLEY_INLINE bool is_centred(Index effect) const;
+    [[nodiscard]] LINDLEY_INLINE double origin_of(Index effect) const;  // what centring takes from its column
   };
 
   struct Scalar {
@@ -43,6 +48,7 @@ struct Priors {
   Prior cutpoints{};  // where either came from
 
   std::vector<Prior> overridden{};  // stated, but a more specific prior won for each of their parameters
+  std::vector<Problem> problems{};
 };
 
 // A prior that selects nothing, or the same parameters as another, is an error.

@@ -9,7 +9,9 @@
 #include "lindley/core/error.hpp"
 #include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/core/vectors.hpp"
 #include "lindley/formula/default_priors.hpp"
+#include "lindley/formula/far_slopes.hpp"
 #include "lindley/formula/prior_slots.hpp"
 
 namespace lindley {
@@ -90,9 +92,13 @@ inline void assign_prior(const PriorSlot& slot, const Prior& prior, const Likeli
       break;
     case PriorSlot::Kind::sd:
       add_scalar_prior(priors.groups[slot.grouping].sds, prior, 0);
+      if (prior.distribution.kind() == Distribution::Kind::constant &&
+          priors.groups[slot.grouping].is_centred(static_cast<Index>(slot.index))) {
+        throw Error("a constant cannot apply at the means of the predictors; give the correlations lkj");
+      }
       break;
     case PriorSlot::Kind::correlations:
-      if (prior.distribution.kind() != Distribution::Kind::lkj) {
+      if (!prior.distribution.is_lkj()) {
         throw Error("correlations take lkj(eta); to fix them at zero, write || in the formula");
       }
       require_plain_prior(prior);
@@ -125,11 +131,65 @@ inline std::vector<Priors::Centring> intercept_centrings(const Design& design) {
   return centrings;
 }
 
+inline void add_effect_centrings(const Grouping& grouping, Grouping::Block block, Priors::Group& priors) {
+  for (int intercept = block.first; intercept < block.first + block.size; ++intercept) {
+    if (grouping.effects[intercept].term != "1") continue;
+    Vector means = Vector::Zero(std::ssize(grouping.effects));
+    for (int e = block.first; e < block.first + block.size; ++e) {
+      if (is_slope_of(grouping.effects[e], grouping.effects[intercept])) means[e] = grouping.effects[e].mean;
+    }
+    if (sum_of_squares(means) > 0) priors.centrings.push_back({intercept, std::move(means)});
+  }
+}
+
+// With a covariate such as a year, independent priors at zero all but rule out that its slope varies. So
+// unless priors are stated there, they move to the means.
+inline void decide_centring(const PriorSlot& correlations, std::span<const PriorSlot> slots,
+                            std::span<const Prior> stated, std::span<const PriorTarget> targets,
+                            const Design& design, Priors& priors) {
+  const Grouping& grouping = design.groupings()[correlations.grouping];
+  const Grouping::Block block = grouping.blocks[correlations.index];
+  const std::vector<std::size_t> given = priors_selecting(correlations, targets);
+  const std::optional<FarSlope> far = far_slope(design, correlations.grouping, block);
+  const auto is_stated_sd = [&](const PriorSlot& slot) {
+    return slot.kind == PriorSlot::Kind::sd && slot.grouping == correlations.grouping &&
+           slot.index == far->intercept && !priors_selecting(slot, targets).empty();
+  };
+  if (given.empty() ? far && !any_in(slots, is_stated_sd)
+                    : stated[given.front()].distribution.kind() == Distribution::Kind::centred_lkj) {
+    add_effect_centrings(grouping, block, priors.groups[correlations.grouping]);
+  } else if (far) {
+    priors.problems.push_back(far_slope_warning(design, correlations.grouping, *far));
+  }
+}
+
+// Whether a slot is a centred intercept's SD, or the correlations of a block with one.
+inline bool is_centred_slot(const PriorSlot& slot, const Design& design, const Priors& priors) {
+  if (slot.kind == PriorSlot::Kind::sd)
+    return priors.groups[slot.grouping].is_centred(static_cast<Index>(slot.index));
+  if (slot.kind != PriorSlot::Kind::correlations) return false;
+  const Grouping::Block block = design.groupings()[slot.grouping].blocks[slot.index];
+  return any_in(priors.groups[slot.grouping].centrings, [block](const Priors::Centring& centring) {
+    return centring.intercept >= block.first && centring.intercept < block.first + block.size;
+  });
+}
+
 inline bool selects_any(const PriorTarget& target, std::span<const PriorSlot> slots) {
   return any_in(slots, [&](const PriorSlot& slot) { return selects(target, slot); });
 }
 
 }  // namespace detail
+
+LINDLEY_INLINE bool Priors::Group::is_centred(Index effect) const {
+  return detail::any_in(centrings,
+                        [effect](const Centring& centring) { return centring.intercept == effect; });
+}
+
+LINDLEY_INLINE double Priors::Group::origin_of(Index effect) const {
+  double origin = 0;
+  for (const Centring& centring : centrings) origin += centring.means[effect];
+  return origin;
+}
 
 LINDLEY_INLINE Priors resolve_priors(const Design& design, const Likelihood& likelihood,
                                      std::span<const Prior> stated) {
@@ -149,12 +209,17 @@ LINDLEY_INLINE Priors resolve_priors(const Design& design, const Likelihood& lik
     priors.groups[g].lkj = std::vector<double>(blocks, 1);
     priors.groups[g].correlations = std::vector<Prior>(blocks);
   }
+  for (const detail::PriorSlot& slot : slots) {
+    if (slot.kind == detail::PriorSlot::Kind::correlations)
+      detail::decide_centring(slot, slots, stated, targets, design, priors);
+  }
   std::vector<bool> used(stated.size());
   for (const detail::PriorSlot& slot : slots) {
     const std::vector<std::size_t> candidates = detail::priors_selecting(slot, targets);
     Prior chosen{.is_default = true, .source = "default"};
     if (candidates.empty()) {
-      chosen.distribution = detail::default_prior(slot, design, likelihood, priors.coefficients);
+      chosen.distribution = detail::default_prior(slot, design, likelihood, priors.coefficients,
+                                                  detail::is_centred_slot(slot, design, priors));
     } else {
       chosen = stated[candidates.front()];
       used[candidates.front()] = true;
@@ -181,7 +246,7 @@ LINDLEY_INLINE std::vector<Prior> explicit_priors(const Priors& priors) {
   for (const Priors::Group& group : priors.groups) {
     for (const ScalarPrior& each : group.sds) result.push_back(each.stated());
     for (const Prior& each : group.correlations) {
-      if (each.distribution.kind() == Distribution::Kind::lkj) result.push_back(each);
+      if (each.distribution.is_lkj()) result.push_back(each);
     }
   }
   bool has_cutpoints = false;

@@ -48,7 +48,7 @@ LINDLEY_INLINE Fit::Fit(AnyModel model, const SamplerOptions& settings, Method m
 
   std::vector<Problem> found = parts->model.design().problems();
   for (const auto& more :
-       {sampler_problems(parts->run, settings),
+       {parts->model.priors().problems, sampler_problems(parts->run, settings),
         detail::draw_problems(variables, method, draws, parts->population, settings.threads)}) {
     found.insert(found.end(), more.begin(), more.end());
   }

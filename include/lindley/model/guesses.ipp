@@ -80,7 +80,8 @@ LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model) {
     std::vector<Guess>& sds = guesses.sds.emplace_back();
     for (const DesignColumn& effect : design.groupings()[g].effects) {
       const ScalarPrior& prior = model.priors().groups[g].sds[sds.size()];
-      const double scale = inputs[effect.predictor].scale / std::hypot(effect.mean, effect.spread);
+      const double mean = effect.mean - model.priors().groups[g].origin_of(std::ssize(sds));
+      const double scale = inputs[effect.predictor].scale / std::hypot(mean, effect.spread);
       const bool from_prior = design.predictors()[effect.predictor].nonlinear && !prior.is_default();
       const double typical =
           from_prior && prior.proper() ? std::max(prior_guess(prior).value, scale / 3) : scale / 3;

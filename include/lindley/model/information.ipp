@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "lindley/core/lists.hpp"
+
 namespace lindley::detail {
 
 LINDLEY_INLINE GroupInformation GroupInformation::zero(const LatentLayout::Group& group) {
@@ -89,9 +91,7 @@ class InformationGatherer {
         group_(group),
         result_(GroupInformation::zero(layout.groups[group])),
         slots_(result_.group.offset, -1) {
-    const auto& columns = design.columns();
-    own_ = std::find_if(columns.begin(), columns.end(), [&](const auto& c) { return c.group == group; }) -
-           columns.begin();
+    own_ = static_cast<Index>(first_in(design.columns(), [&](const auto& c) { return c.group == group; }));
   }
 
   GroupInformation gather() && {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/expression/evaluate.hpp"
 
 namespace lindley {
@@ -24,8 +25,7 @@ inline AnyModel::Wiring wire_inputs(const Design& design, const Likelihood& like
       continue;
     }
     const auto named = [&](const FamilyParameter& parameter) { return parameter.name == predictor.name; };
-    wiring.sources.at(std::find_if(parameters.begin(), parameters.end(), named) - parameters.begin()) =
-        wiring.inputs++;
+    wiring.sources.at(first_in(parameters, named)) = wiring.inputs++;
   }
   for (const Priors::Scalar& scalar : priors.scalars) wiring.sources[scalar.parameter] = wiring.inputs++;
   if (has_curve) wiring.curve.emplace(*design.curve(), curve_parameters, design.covariates());
@@ -103,7 +103,7 @@ LINDLEY_INLINE Matrix AnyModel::curve_data(const DesignRows& rows) const {
   if (!wiring().curve) return {};
   const std::vector<std::string>& names = design().covariates();
   const auto find = [&](const std::string& name) -> std::optional<Values> {
-    const Index column = std::find(names.begin(), names.end(), name) - names.begin();
+    const auto column = static_cast<Index>(detail::find_name(names, name));
     if (column == std::ssize(names)) return std::nullopt;
     const double* const first = rows.covariates.col(column).data();
     return Values{.numbers = {first, first + rows.size}};

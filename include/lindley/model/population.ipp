@@ -8,10 +8,12 @@
 
 #include "lindley/core/correlation.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/special.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/core/vectors.hpp"
 #include "lindley/model/cutpoint_prior.hpp"
+#include "lindley/model/effect_centring.hpp"
 #include "lindley/sampler/mode.hpp"
 
 namespace lindley::detail {
@@ -25,8 +27,7 @@ LINDLEY_INLINE Population::Population(AnyModel model, const std::vector<bool>& i
   const Priors& priors = model_.priors();
   for (Index c = 0; c < layout_.coefficients; ++c) {
     const ScalarPrior& prior = priors.coefficients[c];
-    const bool tied =
-        std::any_of(ties_.begin(), ties_.end(), [c](const auto& tie) { return tie.coefficient == c; });
+    const bool tied = any_in(ties_, [c](const auto& tie) { return tie.coefficient == c; });
     add_single({.prior = &prior, .variable = c, .lower = prior.lower(), .upper = prior.upper()},
                guesses_.coefficients[c],
                !prior.constant() && !tied && (integrated.empty() || !integrated[c]));
@@ -250,13 +251,17 @@ LINDLEY_INLINE void Population::write(const Point& point, std::span<double> draw
       std::copy_n(&point.latent[group.at(0, e)], group.levels, effects);
       if (point.singles[places_[g].sds + e] == 0) std::fill_n(effects, group.levels, 0.0);
     }
+    shift_effects(model_.priors().groups[group.grouping], draw.data() + variables.effects, group.levels,
+                  group.levels, 1);
   }
+  shift_covariances(model_, draw, 1);
 }
 
 LINDLEY_INLINE void Population::read(std::span<const double> draw, double* position) const {
   const Variables& variables = model_.variables();
   std::vector<double> centred(draw.begin(), draw.begin() + variables.population);
   shift_intercepts(centred, -1);
+  shift_covariances(model_, centred, -1);
   for (const Single& single : singles_) {
     if (single.coordinate < 0) continue;
     const double base = single.follows ? centred[single.variable - 1] : 0;
@@ -271,7 +276,7 @@ LINDLEY_INLINE void Population::read(std::span<const double> draw, double* posit
   for (std::size_t g = 0; g < places_.size(); ++g) {
     if (layout_.groups[g].effects == 0) continue;
     const int grouping = layout_.groups[g].grouping;
-    if (!covariances_[g].to_free(draw.data() + variables.groups[grouping].correlations,
+    if (!covariances_[g].to_free(centred.data() + variables.groups[grouping].correlations,
                                  position + places_[g].correlations)) {
       throw Error("the correlations of " + in_quotes(model_.design().groupings()[grouping].name) +
                   " are not those of a positive definite matrix");
@@ -291,6 +296,9 @@ LINDLEY_INLINE void Population::read_effects(std::span<const double> draw, Point
       const Index first = model_.variables().groups[group.grouping].effect(0, e);
       std::copy_n(&draw[first], group.levels, &point.latent[group.at(0, e)]);
     }
+    if (group.effects == 0) continue;
+    shift_effects(model_.priors().groups[group.grouping], &point.latent[group.offset], group.levels,
+                  group.stride, -1);
   }
 }
 

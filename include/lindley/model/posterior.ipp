@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/model/cell_term.hpp"
 #include "lindley/model/collapsed.hpp"
@@ -54,7 +55,7 @@ LINDLEY_INLINE Posterior::Posterior(const AnyModel& model, const CoefficientRule
     normal.push_back(prior.unbounded_normal().has_value());
   for (const Index coefficient : rules.sampled) normal[coefficient] = false;
   if (method_ == Method::automatic) {
-    method_ = cheaper_collapse(population_, *products_, std::count(normal.begin(), normal.end(), true));
+    method_ = cheaper_collapse(population_, *products_, count_in(normal, [](bool is) { return is; }));
   }
   if (method_ == Method::collapsed) {
     integrated_ = normal;

@@ -59,7 +59,7 @@ class PosteriorTarget final : public Target {
   std::shared_ptr<const Posterior> posterior_;
   Population population_;  // with this chain's scales for SDs and correlations
   Vector scales_;
-  std::map<Index, double> starting_values_;  // by variable
+  std::vector<double> starting_values_;  // of each variable, or NaN; empty if none is given
   std::unique_ptr<DataTerm> data_;
   Transport transport_;
   Point point_;

@@ -25,6 +25,7 @@ LINDLEY_INLINE PosteriorTarget::PosteriorTarget(std::shared_ptr<const Posterior>
       point_(population_.point()) {
   if (learns()) fitted_ = observed_ = empty_window();
   const Variables& variables = population_.model().variables();
+  if (!starting_values.empty()) starting_values_.assign(variables.names.size(), not_a_number);
   for (const auto& [name, value] : starting_values) {
     starting_values_[position_of_variable(variables, name)] = value;
   }
@@ -89,7 +90,9 @@ LINDLEY_INLINE std::vector<double> PosteriorTarget::sampled_values(const Vector&
 LINDLEY_INLINE Vector PosteriorTarget::with_starting_values(const Vector& position) {
   if (starting_values_.empty()) return position;
   std::vector<double> draw = sampled_values(position);
-  for (const auto& [variable, value] : starting_values_) draw[variable] = value;
+  for (std::size_t i = 0; i < draw.size(); ++i) {
+    if (!std::isnan(starting_values_[i])) draw[i] = starting_values_[i];
+  }
   try {
     return position_of(draw);
   } catch (const Error& error) {

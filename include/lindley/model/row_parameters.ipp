@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/core/vectors.hpp"
 
@@ -87,9 +88,7 @@ LINDLEY_INLINE std::optional<std::string> impossible_row(const AnyModel& model,
   const std::vector<Observation> rows = observations(design.rows());
   std::vector<double> log_densities(rows.size());
   model.likelihood().log_density({rows, parameters}, log_densities.data());
-  const Index row =
-      std::find_if(log_densities.begin(), log_densities.end(), [](double x) { return !std::isfinite(x); }) -
-      log_densities.begin();
+  const auto row = static_cast<Index>(first_in(log_densities, [](double x) { return !std::isfinite(x); }));
   if (row == std::ssize(rows)) return std::nullopt;
 
   std::vector<std::string> values;

@@ -8,6 +8,9 @@
 #include <numeric>
 #include <utility>
 
+#include "lindley/core/lists.hpp"
+#include "lindley/core/vectors.hpp"
+
 namespace lindley::detail {
 
 LINDLEY_INLINE Partition partition_by(std::span<const int> keys, Index parts) {
@@ -35,8 +38,7 @@ LINDLEY_INLINE RowKinds kinds_of_rows(Index rows, std::span<const int* const> la
   }
   const auto alike = [&](Index a, Index b) {
     const auto equal = [&](const auto* column) { return column[a] == column[b]; };
-    return hashes[a] == hashes[b] && std::all_of(labels.begin(), labels.end(), equal) &&
-           std::all_of(values.begin(), values.end(), equal);
+    return hashes[a] == hashes[b] && all_in(labels, equal) && all_in(values, equal);
   };
 
   // Open addressing: a node for each of millions of rows would cost more than the rest of the set-up.
@@ -80,8 +82,8 @@ LINDLEY_INLINE RunDesign::RunDesign(const AnyModel& model, const LatentLayout& l
     return values;
   };
   const auto unless_ones = [](Vector values) {
-    return std::all_of(values.begin(), values.end(), [](double x) { return x == 1; }) ? Vector()
-                                                                                      : std::move(values);
+    return all_in(Numbers<const double>(values), [](double x) { return x == 1; }) ? Vector()
+                                                                                  : std::move(values);
   };
 
   for (Index c = 0; c < layout.coefficients; ++c) {
@@ -102,7 +104,8 @@ LINDLEY_INLINE RunDesign::RunDesign(const AnyModel& model, const LatentLayout& l
       columns_.push_back({.input = design.groupings()[group.grouping].effects[e].predictor,
                           .group = static_cast<int>(levels_.size()) - 1,
                           .latent = group.at(0, e),
-                          .values = unless_ones(gathered(source.z.col(e).data(), 0))});
+                          .values = unless_ones(gathered(
+                              source.z.col(e).data(), model.priors().groups[group.grouping].origin_of(e)))});
     }
   }
   for (std::size_t p = 0; p < design.rows().offsets.size(); ++p) {

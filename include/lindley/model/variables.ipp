@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 
 namespace lindley::detail {
 
@@ -66,10 +67,8 @@ LINDLEY_INLINE Variables name_variables(const Design& design, const Likelihood& 
 
 LINDLEY_INLINE Index position_of_variable(const Variables& variables, const std::string& name) {
   const std::vector<std::string>& names = variables.names;
-  const auto has = [&](const std::string& text) {
-    return std::find(names.begin(), names.end(), text) != names.end();
-  };
-  return position_of(!has(name) && has("b_" + name) ? "b_" + name : name, names, "variable");
+  return position_of(!has_name(names, name) && has_name(names, "b_" + name) ? "b_" + name : name, names,
+                     "variable");
 }
 
 }  // namespace lindley::detail

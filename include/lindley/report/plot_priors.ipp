@@ -71,10 +71,10 @@ struct PriorFacets {
                       .marks = {shading_under(line, {-infinity, infinity}, "area"), line}});
   }
 
-  void add(Index variable, const ScalarPrior& prior) {
+  void add(Index variable, const ScalarPrior& prior, bool centred = false) {
     std::string name = model.variables().names[variable];
     if (!prior.proper() || prior.constant()) return undrawn.push_back(name + " is " + prior.text());
-    if (is_centred_intercept(model, variable)) name += " at the predictors' means";
+    if (centred) name += " at the predictors' means";
     add(name, {.title = prior.text(), .unit = variable_unit(model, variable)},
         prior_density_mark(prior, prior_range(prior)));
   }
@@ -85,17 +85,19 @@ struct PriorFacets {
 LINDLEY_INLINE Figure plot_priors(const AnyModel& model) {
   const Priors& priors = model.priors();
   detail::PriorFacets all{model};
-  for (Index c = 0; c < std::ssize(priors.coefficients); ++c) all.add(c, priors.coefficients[c]);
+  for (Index c = 0; c < std::ssize(priors.coefficients); ++c)
+    all.add(c, priors.coefficients[c], detail::is_centred_intercept(model, c));
   for (std::size_t g = 0; g < priors.groups.size(); ++g) {
     const Priors::Group& group = priors.groups[g];
     const Grouping& grouping = model.design().groupings()[g];
     for (Index e = 0; e < std::ssize(group.sds); ++e)
-      all.add(model.variables().groups[g].sds + e, group.sds[e]);
+      all.add(model.variables().groups[g].sds + e, group.sds[e], group.is_centred(e));
     for (std::size_t b = 0; b < grouping.blocks.size(); ++b) {
       const int size = grouping.blocks[b].size;
       if (size == 1) continue;
       all.add("cor_" + grouping.name,
-              {.title = to_text(lkj(group.lkj[b]), 4) + " of " + detail::counted(size, "effect")},
+              {.title =
+                   to_text(group.correlations[b].distribution, 4) + " of " + detail::counted(size, "effect")},
               detail::correlation_prior_mark(group.lkj[b], size));
     }
   }

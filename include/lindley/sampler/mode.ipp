@@ -9,6 +9,7 @@
 
 #include "lindley/core/cholesky.hpp"
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/vectors.hpp"
 
 namespace lindley {
@@ -68,7 +69,7 @@ inline Matrix repaired_curvature(const Matrix& scaled) {
 LINDLEY_INLINE Summit climb(Target& target, Vector position, const ClimbOptions& options) {
   const Index size = target.dimension();
   const auto outside = [size](Index i) { return i < 0 || i >= size; };
-  if (position.size() != size || std::any_of(options.fixed.begin(), options.fixed.end(), outside)) {
+  if (position.size() != size || detail::any_in(options.fixed, outside)) {
     throw Error("climb: the position and fixed coordinates must suit the dimension, " + std::to_string(size));
   }
   Summit best{.position = std::move(position)};

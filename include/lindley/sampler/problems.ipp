@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/draws/diagnostics.hpp"
 
@@ -37,8 +38,8 @@ inline std::optional<Problem> retry_problem(const Run& run) {
 }
 
 inline std::optional<Problem> tree_depth_problem(const Run& run, int max_depth) {
-  const Index count = std::count_if(run.statistics.begin(), run.statistics.end(),
-                                    [max_depth](const Transition& draw) { return draw.depth >= max_depth; });
+  const Index count =
+      count_in(run.statistics, [max_depth](const Transition& draw) { return draw.depth >= max_depth; });
   if (count == 0) return std::nullopt;
   return Problem{
       100 * count > std::ssize(run.statistics) ? Problem::Severity::warning : Problem::Severity::note,

@@ -17,6 +17,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/core/threads.hpp"
 #include "lindley/core/vectors.hpp"
@@ -70,9 +71,8 @@ inline double least_monitored_ess(const Run& run) {
   double least = infinity;
   for (Index column = 0; column < run.monitored; ++column) {
     const Quantity quantity{.values = copy_of(run.values.col(column)), .chains = run.chains};
-    const double* first = quantity.values.data();
-    const auto is_first = [first](double value) { return value == *first; };
-    if (run.draws > 1 && std::all_of(first, first + run.values.rows(), is_first)) continue;
+    const Numbers<const double> values = quantity.values;
+    if (run.draws > 1 && all_in(values, [&](double value) { return value == values[0]; })) continue;
     for (const double ess : {ess_bulk(quantity), ess_tail(quantity)})
       least = std::min(least, ess > 0 ? ess : 0);
   }
@@ -139,8 +139,7 @@ class ChainRunner {
       try {
         check_for_stop();
         std::unique_lock guard(lock_);
-        if (std::any_of(failures.begin(), failures.begin() + number, [](const auto& e) { return !!e; }))
-          return;
+        if (static_cast<Index>(first_in(failures, [](const auto& e) { return !!e; })) < number) return;
         std::unique_ptr<Target> target = factory(std::max(1, threads_ / run_.chains));
         guard.unlock();
         lanes_[number].chain = open(std::move(target), static_cast<int>(number));

@@ -1,0 +1,23 @@
+// Moves a draw's group intercepts between the means of their predictors, where the engine may have them, and
+// zero.
+#pragma once
+
+#include <span>
+
+#include "lindley/model/model.hpp"
+
+namespace lindley::detail {
+
+// Both go from the means to zero, or with a direction of -1 back. The first needs only the population's
+// variables.
+LINDLEY_INLINE void shift_covariances(const AnyModel& model, std::span<double> draw, double direction);
+
+// A grouping's effects lie one after another, `stride` apart.
+LINDLEY_INLINE void shift_effects(const Priors::Group& priors, double* effects, Index levels, Index stride,
+                                  double direction);
+
+}  // namespace lindley::detail
+
+#ifndef LINDLEY_PRECOMPILED
+#include "lindley/model/effect_centring.ipp"
+#endif
