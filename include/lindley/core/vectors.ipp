@@ -4,43 +4,74 @@
 
 #include <algorithm>
 
+#include "lindley/core/lanes.hpp"
+
 namespace lindley::detail {
 
-template <std::floating_point Number>
-auto as_eigen(Numbers<Number> values) {
-  using Mapped = std::conditional_t<std::is_const_v<Number>, const Vector, Vector>;
-  return Eigen::Map<Mapped>(values.data(), std::ssize(values));
+// Unlike Eigen's sums, this one starts at the first number wherever that lies, so no rounding depends on an
+// address. `term` takes two doubles or two Lanes.
+template <std::invocable<Lanes, Lanes> Term>
+LINDLEY_HOT double sum_of_terms(Numbers<const double> left, Numbers<const double> right, const Term& term) {
+  eigen_assert(left.size() == right.size());
+  const auto at = [&](std::size_t i) { return term(Lanes::load(&left[i]), Lanes::load(&right[i])); };
+  constexpr std::size_t step = lane_count;
+  Lanes even = 0.0, odd = 0.0;
+  std::size_t i = 0;
+  for (; i + 2 * step <= left.size(); i += 2 * step) {
+    even += at(i);
+    odd += at(i + step);
+  }
+  if (i + step <= left.size()) even += at(i);
+  double result = sum(even + odd);
+  for (i = left.size() / step * step; i < left.size(); ++i) result += term(left[i], right[i]);
+  return result;
 }
 
-// Eigen's plain `sum` starts at the first aligned number, so its rounding would depend on the address.
+template <std::invocable<Lanes, Lanes> Update>
+LINDLEY_HOT void update_each(Numbers<double> target, Numbers<const double> values, const Update& update) {
+  eigen_assert(target.size() == values.size());
+  std::size_t i = 0;
+  for (; i + lane_count <= target.size(); i += lane_count)
+    update(Lanes::load(&target[i]), Lanes::load(&values[i])).store(&target[i]);
+  for (; i < target.size(); ++i) target[i] = update(target[i], values[i]);
+}
+
 LINDLEY_INLINE double total(Numbers<const double> values) { return sum_of_deviations(values, 0); }
 
 LINDLEY_INLINE double dot(Numbers<const double> left, Numbers<const double> right) {
-  return as_eigen(left).dot(as_eigen(right));
+  return sum_of_terms(left, right, [](auto a, auto b) { return a * b; });
 }
 
 LINDLEY_INLINE double sum_of_deviations(Numbers<const double> values, double centre) {
-  return (as_eigen(values).array() - centre).sum();
+  return sum_of_terms(values, values, [centre](auto a, auto) { return a - centre; });
 }
 
 LINDLEY_INLINE double sum_of_squared_deviations(Numbers<const double> values, double centre) {
-  return (as_eigen(values).array() - centre).square().sum();
+  return sum_of_terms(values, values, [centre](auto a, auto) { return (a - centre) * (a - centre); });
 }
 
-LINDLEY_INLINE double smallest_of(Numbers<const double> values) { return as_eigen(values).minCoeff(); }
+LINDLEY_INLINE double smallest_of(Numbers<const double> values) {
+  return *std::min_element(values.data(), values.data() + values.size());
+}
 
-LINDLEY_INLINE double largest_of(Numbers<const double> values) { return as_eigen(values).maxCoeff(); }
+LINDLEY_INLINE double largest_of(Numbers<const double> values) {
+  return *std::max_element(values.data(), values.data() + values.size());
+}
 
-LINDLEY_INLINE void shift(Numbers<double> values, double amount) { as_eigen(values).array() += amount; }
+LINDLEY_INLINE void shift(Numbers<double> values, double amount) {
+  update_each(values, values, [amount](auto a, auto) { return a + amount; });
+}
 
-LINDLEY_INLINE void scale(Numbers<double> values, double factor) { as_eigen(values) *= factor; }
+LINDLEY_INLINE void scale(Numbers<double> values, double factor) {
+  update_each(values, values, [factor](auto a, auto) { return a * factor; });
+}
 
 LINDLEY_INLINE void add_scaled(Numbers<double> target, double factor, Numbers<const double> values) {
-  as_eigen(target) += factor * as_eigen(values);
+  update_each(target, values, [factor](auto a, auto b) { return a + factor * b; });
 }
 
 LINDLEY_INLINE void multiply_each(Numbers<double> target, Numbers<const double> factors) {
-  as_eigen(target).array() *= as_eigen(factors).array();
+  update_each(target, factors, [](auto a, auto b) { return a * b; });
 }
 
 LINDLEY_INLINE void assign(Numbers<double> target, Numbers<const double> values) {

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "lindley/core/lists.hpp"
+
 namespace lindley::detail {
 
 LINDLEY_INLINE RowLanes load_rows(std::span<const Observation> rows, std::size_t first) {
@@ -58,8 +60,6 @@ LINDLEY_INLINE double CellLikelihood::append_cells(std::span<const Observation> 
 
 LINDLEY_INLINE void CellLikelihood::merge(std::span<const double> row_cells,
                                           std::vector<double>& cells) const {
-  std::vector<const double*> order;
-  for (std::size_t i = 0; i < row_cells.size(); i += cell_size_) order.push_back(&row_cells[i]);
   const auto precedes = [this](const double* a, const double* b, bool if_equal) {
     for (int i = weight_count_; i < cell_size_; ++i) {
       if (a[i] < b[i] || b[i] < a[i]) return a[i] < b[i];
@@ -67,11 +67,14 @@ LINDLEY_INLINE void CellLikelihood::merge(std::span<const double> row_cells,
     return if_equal;
   };
   // Equal cells keep their order, so that their weights are always added alike.
-  std::sort(order.begin(), order.end(),
-            [&](const double* a, const double* b) { return precedes(a, b, a < b); });
+  const std::vector<std::size_t> order =
+      order_by(row_cells.size() / cell_size_, [&](std::size_t a, std::size_t b) {
+        return precedes(&row_cells[a * cell_size_], &row_cells[b * cell_size_], a < b);
+      });
 
   const double* previous = nullptr;
-  for (const double* cell : order) {
+  for (const std::size_t row : order) {
+    const double* const cell = &row_cells[row * cell_size_];
     if (previous == nullptr || precedes(previous, cell, false)) {
       cells.insert(cells.end(), cell, cell + cell_size_);
     } else {

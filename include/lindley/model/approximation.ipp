@@ -51,11 +51,13 @@ class OuterApproximator {
         result_(result),
         first_(layout.groups.front().offset),
         size_(layout.primary().offset - first_),
+        places_(size_),
         sides_(Matrix::Zero(size_, layout.fixed + 1)) {
     if (size_ <= most_mixed_effects) coupling_.setZero(size_, size_);
     for (Index g = 0; g < layout.outer_count(); ++g) {
       const LatentLayout::Group& group = layout.groups[g];
-      for (Index i = 0; i < group.size(); ++i) places_.push_back({g, i % group.stride, i / group.stride});
+      for (Index i = 0; i < group.size(); ++i)
+        places_[start_of(g) + i] = {g, i % group.stride, i / group.stride};
       factors_.emplace_back(group);
     }
   }

@@ -109,17 +109,17 @@ LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const LatentLayout& layou
   const std::vector<MergedRows::Run> runs = arrange_runs(merged);
   const Index size = model.likelihood().cell_size();
 
-  Cells cells;
   std::vector<int> run_rows;
   run_rows.reserve(runs.size());
   for (const MergedRows::Run& run : runs) run_rows.push_back(run.row);
-  cells.design = RunDesign(model, layout, std::move(run_rows));
+  Cells cells{.design = RunDesign(model, layout, std::move(run_rows)),
+              .curve_data = std::vector<std::vector<Lanes>>(curve_data.cols())};
   Index total = 0;
   for (Index pack = 0; pack < cells.design.packs(); ++pack) {
     total += cells.lengths.emplace_back(runs[pack * lane_count].length);
   }
   cells.numbers.resize(total * size);
-  cells.curve_data.assign(curve_data.cols(), std::vector<Lanes>(total));
+  for (std::vector<Lanes>& term : cells.curve_data) term.resize(total);
   cells.run_constants.setZero(cells.design.packs() * lane_count);
 
   std::vector<double> cell(size);

@@ -14,7 +14,7 @@ namespace detail {
 
 // Group effects that were drawn exactly, given the rest, mix at least as well as the rest.
 inline std::vector<Problem> draw_problems(const Variables& variables, Method method, const Draws& draws,
-                                          DrawsSummary summary, int threads) {
+                                          const DrawsSummary& summary, int threads) {
   ConvergenceOptions options{.constants = variables.constants};
   if (method != Method::collapsed) {
     const std::vector<std::string> effects(variables.names.begin() + variables.population,
@@ -23,8 +23,11 @@ inline std::vector<Problem> draw_problems(const Variables& variables, Method met
         effects.empty() ? effects : suspect_variables(draws, effects, threads);
     options.screened = std::ssize(effects) - std::ssize(suspects);
     if (!suspects.empty()) {
-      const DrawsSummary closer = summarise(draws, {.variables = suspects, .threads = threads});
-      summary.rows.insert(summary.rows.end(), closer.rows.begin(), closer.rows.end());
+      SummariseOptions closer{
+          .variables = {variables.names.begin(), variables.names.begin() + variables.population},
+          .threads = threads};
+      for (const std::string& suspect : suspects) closer.variables.push_back(suspect);
+      return convergence_problems(summarise(draws, closer), options);
     }
   }
   return convergence_problems(summary, options);
@@ -50,7 +53,7 @@ LINDLEY_INLINE Fit::Fit(AnyModel model, const SamplerOptions& settings, Method m
   for (const auto& more :
        {parts->model.priors().problems, sampler_problems(parts->run, settings),
         detail::draw_problems(variables, method, draws, parts->population, settings.threads)}) {
-    found.insert(found.end(), more.begin(), more.end());
+    for (const Problem& problem : more) found.push_back(problem);
   }
   parts->problems = detail::gravest_first(found);
   parts->population.warnings = detail::failure_warnings(found);

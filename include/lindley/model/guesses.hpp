@@ -15,8 +15,8 @@ struct Guess {
 struct Guesses {
   std::vector<Guess> coefficients{};  // with intercepts centred
   std::vector<Guess> scalars{};
-  std::vector<std::vector<Guess>> sds{};  // by grouping
-  std::vector<double> input_scales{};     // of the likelihood's inputs
+  std::vector<Guess> sds{};            // in the order of a draw
+  std::vector<double> input_scales{};  // of the likelihood's inputs
 };
 
 LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model);

@@ -77,15 +77,15 @@ LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model) {
     guesses.scalars.push_back(refined_guess(guess, is_cutpoint ? ScalarPrior() : prior, parameter.limit));
   }
   for (std::size_t g = 0; g < design.groupings().size(); ++g) {
-    std::vector<Guess>& sds = guesses.sds.emplace_back();
-    for (const DesignColumn& effect : design.groupings()[g].effects) {
-      const ScalarPrior& prior = model.priors().groups[g].sds[sds.size()];
-      const double mean = effect.mean - model.priors().groups[g].origin_of(std::ssize(sds));
+    for (Index e = 0; e < std::ssize(design.groupings()[g].effects); ++e) {
+      const DesignColumn& effect = design.groupings()[g].effects[e];
+      const ScalarPrior& prior = model.priors().groups[g].sds[e];
+      const double mean = effect.mean - model.priors().groups[g].origin_of(e);
       const double scale = inputs[effect.predictor].scale / std::hypot(mean, effect.spread);
       const bool from_prior = design.predictors()[effect.predictor].nonlinear && !prior.is_default();
       const double typical =
           from_prior && prior.proper() ? std::max(prior_guess(prior).value, scale / 3) : scale / 3;
-      sds.push_back(refined_guess({typical, typical}, prior));
+      guesses.sds.push_back(refined_guess({typical, typical}, prior));
     }
   }
   for (const Guess& input : inputs) guesses.input_scales.push_back(input.scale);

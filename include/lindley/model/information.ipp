@@ -133,7 +133,7 @@ class InformationGatherer {
   Lanes* sums_of(Index latent) {
     if (slots_[latent] < 0) {
       slots_[latent] = std::ssize(sums_);
-      sums_.resize(sums_.size() + result_.group.effects, 0.0);
+      for (Index e = 0; e < result_.group.effects; ++e) sums_.push_back(Lanes(0.0));
       met_.push_back(static_cast<int>(latent));
     }
     return &sums_[slots_[latent]];
@@ -143,7 +143,7 @@ class InformationGatherer {
     std::sort(met_.begin(), met_.end());
     for (const int latent : met_) {
       const Lanes* const sums = sums_of(latent);
-      result_.cross.insert(result_.cross.end(), sums, sums + result_.group.effects);
+      for (Index e = 0; e < result_.group.effects; ++e) result_.cross.push_back(sums[e]);
       result_.columns.members.push_back(latent);
       slots_[latent] = -1;
     }

@@ -20,9 +20,10 @@ LINDLEY_HOT void with_small_size(Index size, const Work& work) {
 
 LINDLEY_INLINE LevelFactors::LevelFactors(const LatentLayout::Group& group)
     : group_(group),
+      block_starts_(group.effects),
       factors_(group.packs() * triangle_size(group.effects)),
       work_(triangle_size(group.effects) + group.effects) {
-  for (const auto [first, size] : group.blocks) block_starts_.insert(block_starts_.end(), size, first);
+  for (const auto [first, size] : group.blocks) std::fill_n(&block_starts_[first], size, first);
 }
 
 // Factorises from the last row up, as R'R, and inverts R in place.

@@ -79,15 +79,15 @@ LINDLEY_INLINE AnyModel::AnyModel(const AnyFamily& family, Formulas formulas, co
                std::move(priors), options.method) {}
 
 LINDLEY_INLINE AnyModel::AnyModel(AnyFamily family, Design design, std::vector<Prior> priors, Method method) {
-  const auto parts =
-      std::make_shared<Parts>(Parts{std::move(family), std::move(design), std::move(priors), method});
-  parts_ = parts;
-  const std::vector<Observation> rows = observations(parts->design.rows());
-  parts->likelihood = parts->family.bind(rows);
-  detail::refuse_impossible_responses(parts->design, parts->family, likelihood(), rows);
-  parts->priors = resolve_priors(parts->design, likelihood(), parts->stated_priors);
-  parts->variables = detail::name_variables(parts->design, likelihood(), parts->priors);
-  parts->wiring = detail::wire_inputs(parts->design, likelihood(), parts->priors);
+  const std::vector<Observation> rows = observations(design.rows());
+  const std::shared_ptr<const Likelihood> likelihood = family.bind(rows);
+  detail::refuse_impossible_responses(design, family, *likelihood, rows);
+  Priors resolved = resolve_priors(design, *likelihood, priors);
+  Variables variables = detail::name_variables(design, *likelihood, resolved);
+  Wiring wiring = detail::wire_inputs(design, *likelihood, resolved);
+  parts_ = std::make_shared<const Parts>(Parts{std::move(family), std::move(design), std::move(priors),
+                                               method, likelihood, std::move(resolved), std::move(variables),
+                                               std::move(wiring)});
   if (!is_gaussian() && method != Method::automatic && method != Method::transported) {
     throw Error("only a normal or log-normal model with one sigma and a linear formula can be " +
                 method_name(method) + "; leave the method automatic");

@@ -109,10 +109,6 @@ class Population {
     Index first_sd, second_sd;  // among the singles
     CorrelationScale scale;
   };
-  struct GroupPlace {
-    Index sds;           // among the singles
-    Index correlations;  // among the coordinates
-  };
 
   LINDLEY_INLINE void add_single(Single single, Guess guess, bool sampled);
   LINDLEY_INLINE void add_scalars();
@@ -128,7 +124,8 @@ class Population {
   std::vector<CoefficientRules::Tie> ties_;
   std::vector<Single> singles_;
   std::vector<Pair> pairs_;
-  std::vector<GroupPlace> places_;
+  std::vector<Index> first_sds_;           // of each grouping, among the singles
+  std::vector<Index> first_correlations_;  // among the coordinates
   std::vector<Covariance> covariances_;
   Index first_cutpoint_ = 0;  // among the singles
   Index cutpoint_count_ = 0;

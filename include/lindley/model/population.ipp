@@ -45,10 +45,11 @@ LINDLEY_INLINE void Population::add_grouping(const LatentLayout::Group& group) {
     const ScalarPrior& prior = priors.sds[e];
     const Index variable = model_.variables().groups[group.grouping].sds + e;
     add_single({.prior = &prior, .variable = variable, .lower = prior.lower(), .upper = prior.upper()},
-               guesses_.sds[group.grouping][e], !prior.constant());
+               guesses_.sds[variable - layout_.coefficients], !prior.constant());
     singles_.back().scale.error = 1 / std::sqrt(2 * static_cast<double>(group.levels));
   }
-  places_.push_back({first_sd, dimension_});
+  first_sds_.push_back(first_sd);
+  first_correlations_.push_back(dimension_);
   for (std::size_t b = 0; b < group.blocks.size(); ++b) {
     const Index first = first_sd + group.blocks[b].first, size = group.blocks[b].size;
     for (Index row = 1; row < size; ++row) {
@@ -146,9 +147,9 @@ LINDLEY_INLINE double Population::derive(Point& point) const {
     point.latent[s] = std::isinf(linked) && singles_[s].coordinate < 0 ? std::copysign(edge, linked) : linked;
   }
   double log_prior = 0;
-  for (std::size_t g = 0; g < places_.size(); ++g) {
-    log_prior += point.covariances[g].set(point.singles.data() + places_[g].sds,
-                                          point.free_correlations.data() + places_[g].correlations);
+  for (std::size_t g = 0; g < covariances_.size(); ++g) {
+    log_prior += point.covariances[g].set(point.singles.data() + first_sds_[g],
+                                          point.free_correlations.data() + first_correlations_[g]);
   }
   return log_prior;
 }
@@ -194,8 +195,8 @@ LINDLEY_INLINE double Population::evaluate(const double* position, Point& point)
 
 LINDLEY_INLINE void Population::pull_back(Point& point, double* gradient) const {
   Vector& derivatives = point.single_derivatives;
-  for (std::size_t g = 0; g < places_.size(); ++g) {
-    point.covariances[g].pull_back(derivatives.data() + places_[g].sds, gradient + places_[g].correlations);
+  for (std::size_t g = 0; g < covariances_.size(); ++g) {
+    point.covariances[g].pull_back(derivatives.data() + first_sds_[g], gradient + first_correlations_[g]);
   }
   for (const auto& [tied, constant, weights] : ties_) {
     add_scaled(derivatives.head(layout_.coefficients), derivatives[tied] + point.latent_derivatives[tied],
@@ -241,7 +242,7 @@ LINDLEY_INLINE void Population::write(const Point& point, std::span<double> draw
     draw[singles_[i].variable] = i < layout_.coefficients ? point.latent[i] : point.singles[i];
   }
   shift_intercepts(draw, 1);
-  for (std::size_t g = 0; g < places_.size(); ++g) {
+  for (std::size_t g = 0; g < covariances_.size(); ++g) {
     const LatentLayout::Group& group = layout_.groups[g];
     if (group.effects == 0) continue;
     const Variables::Group& variables = model_.variables().groups[group.grouping];
@@ -249,7 +250,7 @@ LINDLEY_INLINE void Population::write(const Point& point, std::span<double> draw
     for (Index e = 0; e < group.effects; ++e) {
       double* const effects = draw.data() + variables.effect(0, e);
       std::copy_n(&point.latent[group.at(0, e)], group.levels, effects);
-      if (point.singles[places_[g].sds + e] == 0) std::fill_n(effects, group.levels, 0.0);
+      if (point.singles[first_sds_[g] + e] == 0) std::fill_n(effects, group.levels, 0.0);
     }
     shift_effects(model_.priors().groups[group.grouping], draw.data() + variables.effects, group.levels,
                   group.levels, 1);
@@ -273,11 +274,11 @@ LINDLEY_INLINE void Population::read(std::span<const double> draw, double* posit
     }
     position[single.coordinate] = free;
   }
-  for (std::size_t g = 0; g < places_.size(); ++g) {
+  for (std::size_t g = 0; g < covariances_.size(); ++g) {
     if (layout_.groups[g].effects == 0) continue;
     const int grouping = layout_.groups[g].grouping;
     if (!covariances_[g].to_free(centred.data() + variables.groups[grouping].correlations,
-                                 position + places_[g].correlations)) {
+                                 position + first_correlations_[g])) {
       throw Error("the correlations of " + in_quotes(model_.design().groupings()[grouping].name) +
                   " are not those of a positive definite matrix");
     }
@@ -358,11 +359,11 @@ LINDLEY_INLINE void Population::draw_from_prior(Rng& rng, Point& point) const {
   }
   std::sort(cutpoints, cutpoints + cutpoint_count_);
 
-  for (std::size_t g = 0; g < places_.size(); ++g)
-    covariances_[g].draw_free(rng, point.free_correlations.data() + places_[g].correlations);
+  for (std::size_t g = 0; g < covariances_.size(); ++g)
+    covariances_[g].draw_free(rng, point.free_correlations.data() + first_correlations_[g]);
   derive(point);
 
-  for (std::size_t g = 0; g < places_.size(); ++g) {
+  for (std::size_t g = 0; g < covariances_.size(); ++g) {
     const LatentLayout::Group& group = layout_.groups[g];
     const Covariance& covariance = point.covariances[g];
     Vector noise(group.effects);

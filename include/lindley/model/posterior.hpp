@@ -15,25 +15,31 @@ class Posterior {
  public:
   LINDLEY_INLINE explicit Posterior(const AnyModel& model, const CoefficientRules& rules = {});
 
-  [[nodiscard]] Method method() const { return method_; }
+  [[nodiscard]] Method method() const { return form_.method; }
   [[nodiscard]] const Population& population() const { return population_; }
-  [[nodiscard]] const std::vector<bool>& integrated_coefficients() const { return integrated_; }
+  [[nodiscard]] const std::vector<bool>& integrated_coefficients() const { return form_.integrated; }
   // How many of the layout's groupings the sampler sees, through a transport.
   [[nodiscard]] LINDLEY_INLINE Index transported_groups() const;
 
   // A transported posterior has cells, and the others have cross-products.
-  [[nodiscard]] const std::shared_ptr<const Cells>& cells() const { return cells_; }
-  [[nodiscard]] const std::shared_ptr<const CrossProducts>& products() const { return products_; }
+  [[nodiscard]] const std::shared_ptr<const Cells>& cells() const { return form_.cells; }
+  [[nodiscard]] const std::shared_ptr<const CrossProducts>& products() const { return form_.products; }
 
   // It refers to this posterior.
   [[nodiscard]] LINDLEY_INLINE std::unique_ptr<DataTerm> data_term(int threads) const;
 
  private:
+  struct Form {
+    Method method;
+    std::vector<bool> integrated;
+    std::shared_ptr<const Cells> cells;
+    std::shared_ptr<const CrossProducts> products;
+  };
+
+  LINDLEY_INLINE static Form choose_form(const AnyModel& model, const CoefficientRules& rules);
+
+  Form form_;
   Population population_;
-  Method method_;
-  std::vector<bool> integrated_;
-  std::shared_ptr<const Cells> cells_;
-  std::shared_ptr<const CrossProducts> products_;
 };
 
 }  // namespace lindley::detail

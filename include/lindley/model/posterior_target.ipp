@@ -151,7 +151,7 @@ LINDLEY_INLINE void PosteriorTarget::observe(const Vector& position) {
 LINDLEY_INLINE void PosteriorTarget::fit_transport() {
   const LatentLayout& layout = population_.layout();
   if (fitted_.count == 0) return transport_.set_approximation(empty_approximation(layout));
-  Point centre = point_;
+  Point centre = population_.point();
   population_.evaluate(scaled(fitted_.coordinates, 1 / fitted_.count).data(), centre);
   centre.latent = scaled(fitted_.latent, 1 / fitted_.count);
   transport_.set_approximation(approximate(layout, centre, data_->information(fitted_.curvature),
@@ -167,7 +167,7 @@ LINDLEY_INLINE void PosteriorTarget::refit(Vector& position) {
 }
 
 LINDLEY_INLINE std::vector<double> PosteriorTarget::learnt() const {
-  std::vector<double> numbers(scales_.begin(), scales_.end());
+  std::vector<double> numbers(scales_.data(), scales_.data() + scales_.size());
   for (const Window* window : {&fitted_, &observed_}) {
     if (window == &observed_ && window->count == 0) break;
     numbers.push_back(window->count);

@@ -56,15 +56,15 @@ LINDLEY_INLINE RowKinds kinds_of_rows(Index rows, std::span<const int* const> la
 }
 
 LINDLEY_INLINE RowKinds runs_of_rows(const DesignRows& rows) {
-  std::vector<const int*> labels;
+  std::vector<const int*> labels(rows.groups.size());
   std::vector<const double*> values;
   const auto add_columns = [&](const Matrix& matrix) {
     for (Index c = 0; c < matrix.cols(); ++c) values.push_back(matrix.col(c).data());
   };
   add_columns(rows.x);
-  for (const DesignRows::Group& group : rows.groups) {
-    labels.push_back(group.level.data());
-    add_columns(group.z);
+  for (std::size_t g = 0; g < labels.size(); ++g) {
+    labels[g] = rows.groups[g].level.data();
+    add_columns(rows.groups[g].z);
   }
   for (const Vector& offset : rows.offsets) {
     if (offset.size() > 0) values.push_back(offset.data());
@@ -73,9 +73,9 @@ LINDLEY_INLINE RowKinds runs_of_rows(const DesignRows& rows) {
 }
 
 LINDLEY_INLINE RunDesign::RunDesign(const AnyModel& model, const LatentLayout& layout, std::vector<int> rows)
-    : packs_(packs_for(std::ssize(rows))), offsets_(model.wiring().inputs) {
+    : packs_(packs_for(std::ssize(rows))), levels_(layout.groups.size()), offsets_(model.wiring().inputs) {
   const Design& design = model.design();
-  rows.resize(packs_ * lane_count, rows.empty() ? 0 : rows.back());
+  while (std::ssize(rows) < packs_ * lane_count) rows.push_back(rows.back());
   const auto gathered = [&](const double* column, double less) {
     Vector values(std::ssize(rows));
     for (Index run = 0; run < values.size(); ++run) values[run] = column[rows[run]] - less;
@@ -95,14 +95,14 @@ LINDLEY_INLINE RunDesign::RunDesign(const AnyModel& model, const LatentLayout& l
   for (Index s = layout.coefficients; s < layout.fixed; ++s) {
     columns_.push_back({.input = inputs() - static_cast<int>(layout.fixed - s), .latent = s});
   }
-  for (const LatentLayout::Group& group : layout.groups) {
-    std::vector<int>& levels = levels_.emplace_back();
+  for (int g = 0; g < std::ssize(layout.groups); ++g) {
+    const LatentLayout::Group& group = layout.groups[g];
     if (group.effects == 0) continue;
     const DesignRows::Group& source = design.rows().groups[group.grouping];
-    for (const int row : rows) levels.push_back(source.level[row]);
+    for (const int row : rows) levels_[g].push_back(source.level[row]);
     for (Index e = 0; e < group.effects; ++e) {
       columns_.push_back({.input = design.groupings()[group.grouping].effects[e].predictor,
-                          .group = static_cast<int>(levels_.size()) - 1,
+                          .group = g,
                           .latent = group.at(0, e),
                           .values = unless_ones(gathered(
                               source.z.col(e).data(), model.priors().groups[group.grouping].origin_of(e)))});

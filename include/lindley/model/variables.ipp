@@ -23,13 +23,12 @@ inline bool is_constant_coefficient(const Priors& priors, Index coefficient) {
 
 LINDLEY_INLINE Variables name_variables(const Design& design, const Likelihood& likelihood,
                                         const Priors& priors) {
-  Variables variables;
+  Variables variables{.groups = std::vector<Variables::Group>(design.groupings().size())};
   const auto add = [&](std::string name, bool constant) {
     if (constant) variables.constants.push_back(name);
     variables.names.push_back(std::move(name));
   };
   const std::vector<Grouping>& groupings = design.groupings();
-  variables.groups.resize(groupings.size());
 
   for (Index c = 0; c < std::ssize(design.coefficients()); ++c) {
     add(design.coefficient_name(c), is_constant_coefficient(priors, c));

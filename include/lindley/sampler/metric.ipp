@@ -18,7 +18,13 @@ inline double fisher_scale(double position_squares, double gradient_squares, dou
                               : current;
 }
 
-inline Matrix transpose_of(const Matrix& matrix) { return matrix.transpose(); }
+inline Matrix transpose_of(const Matrix& matrix) {
+  Matrix result(matrix.cols(), matrix.rows());
+  for (Index j = 0; j < matrix.cols(); ++j) {
+    for (Index i = 0; i < matrix.rows(); ++i) result(j, i) = matrix(i, j);
+  }
+  return result;
+}
 
 // Draws of the dense block and their gradients, in columns.
 struct PairedDraws {

@@ -6,6 +6,7 @@
 
 #include "lindley/core/lanes.hpp"
 #include "lindley/sampler/metric.hpp"
+#include "lindley/sampler/options.hpp"
 #include "lindley/sampler/target.hpp"
 
 namespace lindley {
@@ -71,8 +72,8 @@ class Nuts {
   End moving_, resting_;
   Choice chosen_, candidate_;  // of the trajectory so far, and of the half that is being added
   Stretch whole_;
-  std::vector<Stretch> halves_;            // one for each depth
-  double drift_time_ = 0, kick_time_ = 0;  // negative when moving back in time
+  std::array<Stretch, deepest_tree> halves_;  // sized when their depth is first reached
+  double drift_time_ = 0, kick_time_ = 0;     // negative when moving back in time
   double initial_energy_ = 0;
   Transition record_;
 };

@@ -44,7 +44,7 @@ LINDLEY_INLINE void Nuts::set_metric(const Whitening& whitening) {
   }
   const Packed zeros(packs_for(dense_size_) + scales_.size(), 0.0);
   whole_ = {zeros, zeros, zeros};
-  halves_.clear();
+  for (Stretch& half : halves_) half.first.clear();
   moving_.momentum = resting_.momentum = zeros;
   for (EvaluatedPoint& point : points_) point.position = point.gradient = Vector::Zero(dimension_);
 }
@@ -203,7 +203,7 @@ LINDLEY_INLINE Transition Nuts::move(Target& target, EvaluatedPoint& point, doub
   }
 
   for (int depth = 0; depth < max_depth; ++depth) {
-    if (std::ssize(halves_) == depth) halves_.push_back(whole_);
+    if (halves_[depth].first.empty()) halves_[depth] = whole_;
     if (rng.uniform() < 0.5) {
       std::swap(moving_, resting_);
       if (depth > 0) whole_.first.swap(whole_.last);
