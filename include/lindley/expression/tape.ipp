@@ -85,7 +85,7 @@ LINDLEY_INLINE Tape::Scratch Tape::scratch(Index max_runs, Index max_cells) cons
   for (const Step& step : steps_) {
     result.starts.push_back(std::ssize(result.storage));
     const Index size = detail::buffer_count(step.operation) * (step.per_cell ? max_cells : max_runs);
-    result.storage.insert(result.storage.end(), size, Lanes(step.constant));
+    for (Index i = 0; i < size; ++i) result.storage.push_back(Lanes(step.constant));
   }
   return result;
 }

@@ -3,6 +3,7 @@
 #include "lindley/io/stan_import.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <string>
@@ -89,14 +90,29 @@ inline void drop_stan_warmup(StanChain& chain, const std::string& file) {
   if (chain.values.empty()) throw Error(file + " holds no draws");
 }
 
+// Like std::getline, but a file that is no text at all is refused before it fills the memory.
+inline bool read_stan_line(std::istream& stream, std::string& line) {
+  constexpr std::size_t longest = 100'000'000;
+  std::array<char, 1 << 16> piece;
+  line.clear();
+  do {
+    if (line.size() > longest) throw Error("a line is over 100 MB long, so this is not Stan CSV");
+    stream.clear(stream.rdstate() & ~std::ios::failbit);
+    stream.getline(piece.data(), piece.size());
+    line.append(piece.data(), stream.gcount() - (stream.good() ? 1 : 0));  // a line's end is counted
+  } while (stream.rdstate() == std::ios::failbit);
+  return stream.good() || !line.empty();
+}
+
 inline StanChain read_stan_chain(const std::filesystem::path& path) {
   std::ifstream stream = open_for_reading(path);
   StanChain chain;
   std::string line;
-  for (Index number = 1; std::getline(stream, line); ++number) {
-    if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-    if (line.ends_with('\r')) line.pop_back();
+  for (Index number = 1;; ++number) {
     try {
+      if (!read_stan_line(stream, line)) break;
+      if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+      if (line.ends_with('\r')) line.pop_back();
       if (line.starts_with('#')) {
         read_stan_comment(line, chain);
       } else if (!line.empty()) {

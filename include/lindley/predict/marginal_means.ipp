@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/predict/averaging.hpp"
 
@@ -41,7 +42,7 @@ inline std::vector<std::string> variables_behind(const Design& design, const Out
 class ReferenceGrid {
  public:
   ReferenceGrid(const ModelDraws& source, std::vector<std::string> by, const MeansOptions& options)
-      : design_(source.design()), by_(std::move(by)), options_(options) {
+      : design_(source.design()), draws_(source.draws().size()), by_(std::move(by)), options_(options) {
     require_distinct_names(by_);
     names_ = by_;
     for (const std::string& name : column_names(options.at)) {
@@ -75,6 +76,9 @@ class ReferenceGrid {
     WeightedRows grid{.table = crossed(columns_)};
     Index cells = 1;
     for (std::size_t i = 0; i < by_.size(); ++i) cells *= columns_[i].size();
+    // Labelling them takes seconds, and only combinations of ids can turn out to have no rows.
+    if (count_in(id_columns(), [&](const std::string& id) { return is_among(id, names_); }) < 2)
+      require_room_for(draws_, cells);
     for (Index cell = 0; cell < cells; ++cell) grid.labels.push_back(labels_at(grid.table, by_, cell));
     for (Index row = 0; row < grid.table.rows(); ++row) grid.cell_of_row.push_back(row % cells);
     grid.weights = weights_of(grid.table);
@@ -182,6 +186,7 @@ class ReferenceGrid {
   }
 
   Design design_;
+  Index draws_;
   std::vector<std::string> by_;
   MeansOptions options_;
   RowOptions row_options_;

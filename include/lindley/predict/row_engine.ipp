@@ -255,8 +255,9 @@ LINDLEY_INLINE Matrix RowEngine::weighted_sums(std::span<const Index> cell_of_ro
   if (outcome_.shape == detail::OutcomeFunction::Shape::linear && !inputs_.has_new_levels() &&
       outcome_.main_input < std::ssize(inputs_.source().design().predictors())) {
     const detail::ClassMembers members(cell_of_row, cells);
+    Vector work = Vector::Zero(inputs_.source().draws().values().cols());
     for (Index cell = 0; cell < cells; ++cell) {
-      sums.col(cell) = inputs_.weighted_sum(outcome_.main_input, members[cell], weight_of_row);
+      sums.col(cell) = inputs_.weighted_sum(outcome_.main_input, members[cell], weight_of_row, work);
     }
     return sums;
   }

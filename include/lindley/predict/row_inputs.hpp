@@ -49,8 +49,9 @@ class RowInputs {
   [[nodiscard]] LINDLEY_INLINE Matrix varying_factors(Index row) const;
 
   // The weighted sum of one predictor over some rows, none with a new level. It sums the design first.
+  // `work` has a zero for each variable, and is left so.
   [[nodiscard]] LINDLEY_INLINE Vector weighted_sum(int predictor, std::span<const Index> rows,
-                                                   std::span<const double> weight_of_row) const;
+                                                   std::span<const double> weight_of_row, Vector& work) const;
 
  private:
   LINDLEY_INLINE const double* effect_draws(Index grouping, int level, Index effect, Scratch& scratch) const;

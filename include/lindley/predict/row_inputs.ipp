@@ -157,7 +157,7 @@ LINDLEY_INLINE Matrix RowInputs::varying_factors(Index row) const {
 }
 
 LINDLEY_INLINE Vector RowInputs::weighted_sum(int predictor, std::span<const Index> rows,
-                                              std::span<const double> weight_of_row) const {
+                                              std::span<const double> weight_of_row, Vector& work) const {
   const Design& design = source_.design();
   const DesignRows& all = this->rows();
   const Matrix& values = source_.draws().values();
@@ -166,22 +166,23 @@ LINDLEY_INLINE Vector RowInputs::weighted_sum(int predictor, std::span<const Ind
     for (const Index row : rows) sum += weight_of_row[row] * column[row];
     return sum;
   };
-  Vector weights = Vector::Zero(values.cols());
+  const Vector& offsets = all.offsets[predictor];
+  Vector sum = Vector::Constant(values.rows(), offsets.size() > 0 ? total(offsets.data()) : 0);
+  const auto add = [&](Index variable, double weight) {
+    if (weight != 0) sum += weight * values.col(variable);
+  };
   for (Index c = 0; c < all.x.cols(); ++c) {
-    if (design.coefficients()[c].predictor == predictor) weights[c] = total(all.x.col(c).data());
+    if (design.coefficients()[c].predictor == predictor) add(c, total(all.x.col(c).data()));
   }
   for (std::size_t g = 0; g < targets_.size(); ++g) {
     const DesignRows::Group& group = all.groups[g];
     for (Index e = 0; e < group.z.cols() && targets_[g] == For::these; ++e) {
       if (design.groupings()[g].effects[e].predictor != predictor) continue;
-      double* const by_level = &weights[source_.model().variables().groups[g].effect(0, e)];
-      for (const Index row : rows) by_level[group.level[row]] += weight_of_row[row] * group.z(row, e);
+      const Index first = source_.model().variables().groups[g].effect(0, e);
+      for (const Index row : rows) work[first + group.level[row]] += weight_of_row[row] * group.z(row, e);
+      for (const Index row : rows)
+        add(first + group.level[row], std::exchange(work[first + group.level[row]], 0));
     }
-  }
-  const Vector& offsets = all.offsets[predictor];
-  Vector sum = Vector::Constant(values.rows(), offsets.size() > 0 ? total(offsets.data()) : 0);
-  for (Index v = 0; v < weights.size(); ++v) {
-    if (weights[v] != 0) sum += weights[v] * values.col(v);
   }
   return sum;
 }
