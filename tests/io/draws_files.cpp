@@ -95,4 +95,15 @@ TEST_CASE("what is not a whole Stan CSV file is refused") {
   CHECK_THROWS_WITH(with("rt,subject\n1,2\n"), mentions("not Stan CSV"));
   CHECK_THROWS_WITH(with("# method = variational\nlp__,mu\n0,2\n"), mentions("variational"));
   CHECK_THROWS_WITH(with(""), mentions("no draws"));
+  CHECK_THROWS_WITH(read_stan_csv({"/dev/zero"}), mentions("line 1: a line is over 100 MB"));
+}
+
+TEST_CASE("Stan CSV may have lines of any usual length") {
+  const ScratchFolder folder;
+  for (const std::size_t length : {65534, 65535, 65536, 200000}) {
+    const std::string text = "lp__," + std::string(length - 5, 'a') + "\n1,2\n3,4";
+    const StanFit fit = read_stan_csv({folder.write("long.csv", text)});
+    CHECK(fit.draws().names().back().size() == length - 5);
+    CHECK(fit.draws().size() == 2);
+  }
 }

@@ -7,6 +7,7 @@
 #include "lindley/core/cholesky.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/model/row_parameters.hpp"
+#include "lindley/model/sample.hpp"
 #include "support/experiment.hpp"
 
 using namespace lindley;
@@ -207,6 +208,27 @@ TEST_CASE("under a normal likelihood the transport makes crossed effects standar
   target.log_density(position, gradient);
   for (Index i = target.dense_dimension(); i < position.size(); ++i)
     CHECK_THAT(gradient[i], WithinAbs(-position[i], 1e-4));
+}
+
+TEST_CASE("jumps alone give each level its exact posterior") {
+  const Table table = experiment(5, 4);
+  const auto model_by = [&](Method method) {
+    return Model<Normal>("y ~ 0 + (x || subj)", table,
+                         {prior(sd(), constant(0.7)), prior(sigma(), constant(1.5))}, {.method = method});
+  };
+  const Fit exact = sample(model_by(Method::collapsed), {.draws = 10000});
+  PosteriorTarget target = target_of(model_by(Method::transported));  // it has learnt nothing
+  Rng rng(4);
+  Vector position = Vector::Zero(target.dimension());
+  Matrix values(40000, target.recorded_size());
+  for (Index row = 0; row < values.rows(); ++row) {
+    target.jump(position, 2, rng);
+    const std::vector<double> draw = draw_at(target, position);
+    for (Index v = 0; v < values.cols(); ++v) values(row, v) = draw[v];
+  }
+  const Draws jumped(exact.draws().names(), values, 4);
+  for (Index v = exact.model().variables().population; v < values.cols(); ++v)
+    check_agreement(exact.draws().quantity(v), jumped.quantity(v));
 }
 
 TEST_CASE("the density does not depend on the order of the rows or on how nesting is spelt") {

@@ -172,12 +172,7 @@ LINDLEY_INLINE void LevelIntegrals::spread_point(const Lattice& lattice, Index w
 LINDLEY_INLINE void LevelIntegrals::add_log_likelihoods(const Point& point) {
   for (const Cells::Block& block : cells_.blocks) {
     likelihood_.predict(block, point.latent);
-    likelihood_.score(block);
-    const int* level = &cells_.design.levels(proposals_.group())[block.first_pack * lane_count];
-    for (Index pack = 0; pack < block.packs; ++pack) {
-      for (int lane = 0; lane < lane_count; ++lane)
-        log_weights_[*level++] += likelihood_.log_likelihoods[pack][lane];
-    }
+    likelihood_.add_by_level(block, proposals_.group(), log_weights_);
   }
 }
 

@@ -18,6 +18,8 @@ class BlockLikelihood {
   LINDLEY_INLINE void predict(const Cells::Block& block, const Vector& latent);
   // From the inputs to the scores and log likelihoods. Returns the sum of the latter.
   LINDLEY_INLINE double score(const Cells::Block& block);
+  // From the inputs to the log likelihood of each level of one of the layout's groups. It spoils the scores.
+  LINDLEY_INLINE void add_by_level(const Cells::Block& block, Index group, Vector& totals);
   LINDLEY_INLINE void pull_back(const Cells::Block& block, Vector& latent_derivatives) const;
 
   // Input after input, `stride` apart, with an entry for each of the block's packs.
@@ -26,8 +28,9 @@ class BlockLikelihood {
   std::vector<Lanes> log_likelihoods;  // without the runs' constants
 
  private:
+  LINDLEY_INLINE void evaluate(const Cells::Block& block, bool needs_scores);
   LINDLEY_INLINE void score_through_curve(Index first, std::span<const int> lengths, Index first_cell,
-                                          Index cells);
+                                          Index cells, bool needs_scores);
 
   const AnyModel& model_;
   const Cells& cells_;

@@ -54,7 +54,7 @@ LINDLEY_INLINE void BlockLikelihood::pull_back(const Cells::Block& block, Vector
 
 // The curve gives the family's first parameter. `first` counts from the block's first pack.
 LINDLEY_INLINE void BlockLikelihood::score_through_curve(Index first, std::span<const int> lengths,
-                                                         Index first_cell, Index cells) {
+                                                         Index first_cell, Index cells, bool needs_scores) {
   const AnyModel::Wiring& wiring = model_.wiring();
   for (std::size_t t = 0; t < curve_data_.size(); ++t) curve_data_[t] = &cells_.curve_data[t][first_cell];
   for (std::size_t c = 0; c < curve_parameters_.size(); ++c) {
@@ -70,14 +70,15 @@ LINDLEY_INLINE void BlockLikelihood::score_through_curve(Index first, std::span<
   model_.likelihood().differentiate({std::span(single_lengths_).first(cells),
                                      &cells_.numbers[first_cell * cell_size_], parameters_, derivatives_,
                                      cell_log_likelihoods_.data()});
+  sum_over_runs(lengths, cell_log_likelihoods_.data(), &log_likelihoods[first]);
+  if (!needs_scores) return;
   wiring.curve->reverse(lengths, derivatives_.front(), curve_derivatives_, *tape_);
   for (std::size_t p = 1; p < parameters_.size(); ++p) {
     sum_over_runs(lengths, derivatives_[p], &scores[wiring.sources[p] * stride + first]);
   }
-  sum_over_runs(lengths, cell_log_likelihoods_.data(), &log_likelihoods[first]);
 }
 
-LINDLEY_INLINE double BlockLikelihood::score(const Cells::Block& block) {
+LINDLEY_INLINE void BlockLikelihood::evaluate(const Cells::Block& block, bool needs_scores) {
   const auto lengths = std::span(cells_.lengths).subspan(block.first_pack, block.packs);
   if (!tape_) {
     model_.likelihood().differentiate({lengths, &cells_.numbers[block.first_cell * cell_size_], parameters_,
@@ -86,10 +87,22 @@ LINDLEY_INLINE double BlockLikelihood::score(const Cells::Block& block) {
   for (Index first = 0, first_cell = block.first_cell; tape_ && first < block.packs;) {
     Index end = first, cells = 0;
     while (end < block.packs && cells + lengths[end] <= Cells::longest_run) cells += lengths[end++];
-    score_through_curve(first, lengths.subspan(first, end - first), first_cell, cells);
+    score_through_curve(first, lengths.subspan(first, end - first), first_cell, cells, needs_scores);
     first = end;
     first_cell += cells;
   }
+}
+
+LINDLEY_INLINE void BlockLikelihood::add_by_level(const Cells::Block& block, Index group, Vector& totals) {
+  evaluate(block, false);
+  const int* level = &cells_.design.levels(group)[block.first_pack * lane_count];
+  for (Index pack = 0; pack < block.packs; ++pack) {
+    for (int lane = 0; lane < lane_count; ++lane) totals[*level++] += log_likelihoods[pack][lane];
+  }
+}
+
+LINDLEY_INLINE double BlockLikelihood::score(const Cells::Block& block) {
+  evaluate(block, true);
   Lanes total = 0.0;
   for (Index run = 0; run < block.packs; ++run) total += log_likelihoods[run];
   return sum(total);

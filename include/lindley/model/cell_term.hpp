@@ -15,12 +15,17 @@ class CellTerm final : public DataTerm {
   LINDLEY_INLINE CellTerm(const Population& population, std::shared_ptr<const Cells> cells, int threads);
 
   LINDLEY_INLINE double evaluate(Point& point) override;
+  LINDLEY_INLINE void add_by_level(const Point& point, Vector& totals) override;
 
   [[nodiscard]] Index curvature_size() const override { return curvature_.size(); }
   LINDLEY_INLINE void add_curvature(const Point& point, Vector& scores, Vector& curvature) override;
   [[nodiscard]] LINDLEY_INLINE Information information(const Vector& curvature) const override;
 
  private:
+  enum class Sums { derivatives, by_level };
+
+  LINDLEY_INLINE double add_up(const Vector& latent, Sums kind, Vector& sums);
+
   const LatentLayout& layout_;
   std::shared_ptr<const Cells> cells_;
   double log_constant_;
@@ -28,7 +33,7 @@ class CellTerm final : public DataTerm {
   Team team_;
   std::vector<BlockLikelihood> workers_;
   std::vector<double> chunk_values_;
-  std::vector<Vector> chunk_derivatives_;  // the first chunk adds to the point's own
+  std::vector<Vector> chunk_sums_;  // the first chunk adds to the caller's own
 };
 
 }  // namespace lindley::detail

@@ -3,6 +3,7 @@
 #include "lindley/model/cell_term.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "lindley/core/vectors.hpp"
@@ -17,30 +18,40 @@ LINDLEY_INLINE CellTerm::CellTerm(const Population& population, std::shared_ptr<
       curvature_(*cells_, population.guesses().input_scales),
       team_(std::min(threads, static_cast<int>(cells_->chunk_starts.size()) - 1)),
       chunk_values_(cells_->chunk_starts.size() - 1),
-      chunk_derivatives_(chunk_values_.size()) {
+      chunk_sums_(chunk_values_.size()) {
   workers_.reserve(team_.size());
   for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(population.model(), *cells_);
 }
 
-LINDLEY_INLINE double CellTerm::evaluate(Point& point) {
-  team_.run(std::ssize(chunk_values_), [this, &point](Index chunk, int member) {
+// With derivatives, it also returns the log likelihood.
+LINDLEY_INLINE double CellTerm::add_up(const Vector& latent, Sums kind, Vector& sums) {
+  const auto add_chunk = [&](Index chunk, int member) {
     BlockLikelihood& worker = workers_[member];
-    Vector& derivatives =
-        chunk == 0 ? point.latent_derivatives : chunk_derivatives_[chunk].setZero(point.latent.size());
-    double total = 0;
+    Vector& own = chunk == 0 ? sums : chunk_sums_[chunk].setZero(sums.size());
+    double value = 0;
     for (Index b = cells_->chunk_starts[chunk]; b < cells_->chunk_starts[chunk + 1]; ++b) {
-      worker.predict(cells_->blocks[b], point.latent);
-      total += worker.score(cells_->blocks[b]);
-      worker.pull_back(cells_->blocks[b], derivatives);
+      const Cells::Block& block = cells_->blocks[b];
+      worker.predict(block, latent);
+      if (kind == Sums::by_level) {
+        worker.add_by_level(block, layout_.outer_count(), own);
+      } else {
+        value += worker.score(block);
+        worker.pull_back(block, own);
+      }
     }
-    chunk_values_[chunk] = total;
-  });
-  double total = log_constant_;
-  for (std::size_t chunk = 0; chunk < chunk_values_.size(); ++chunk) {
-    total += chunk_values_[chunk];
-    if (chunk > 0) add_scaled(point.latent_derivatives, 1, chunk_derivatives_[chunk]);
-  }
-  return total;
+    chunk_values_[chunk] = value;
+  };
+  team_.run(std::ssize(chunk_values_), std::cref(add_chunk));  // a copy would allocate
+  for (std::size_t chunk = 1; chunk < chunk_sums_.size(); ++chunk) add_scaled(sums, 1, chunk_sums_[chunk]);
+  return log_constant_ + total(chunk_values_);
+}
+
+LINDLEY_INLINE double CellTerm::evaluate(Point& point) {
+  return add_up(point.latent, Sums::derivatives, point.latent_derivatives);
+}
+
+LINDLEY_INLINE void CellTerm::add_by_level(const Point& point, Vector& totals) {
+  add_up(point.latent, Sums::by_level, totals);
 }
 
 LINDLEY_INLINE void CellTerm::add_curvature(const Point& point, Vector& scores, Vector& curvature) {

@@ -31,6 +31,7 @@ class PosteriorTarget final : public Target {
   LINDLEY_INLINE void refit(Vector& position) override;
   [[nodiscard]] LINDLEY_INLINE std::vector<double> learnt() const override;
   LINDLEY_INLINE void restore(std::span<const double> learnt) override;
+  LINDLEY_INLINE int jump(Vector& position, int effort, Rng& rng) override;
   [[nodiscard]] LINDLEY_INLINE Index usual_warmup() const override;
 
   [[nodiscard]] LINDLEY_INLINE Index recorded_size() const override;
@@ -50,6 +51,7 @@ class PosteriorTarget final : public Target {
   };
 
   LINDLEY_INLINE double move_to(const Vector& position);
+  LINDLEY_INLINE Vector level_log_densities(const Vector& position);
   [[nodiscard]] LINDLEY_INLINE Window empty_window() const;
   LINDLEY_INLINE void fit_transport();
   LINDLEY_INLINE void rescale_covariances(Vector& position);

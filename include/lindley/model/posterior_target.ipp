@@ -58,6 +58,50 @@ LINDLEY_INLINE double PosteriorTarget::log_density(const Vector& position, Vecto
   return total - 0.5 * position[0] * position[0] - log_sqrt_two_pi;
 }
 
+// Of each primary level's z given all else, less a constant.
+LINDLEY_INLINE Vector PosteriorTarget::level_log_densities(const Vector& position) {
+  const LatentLayout::Group& group = population_.layout().primary();
+  move_to(position);
+  Vector result = Vector::Zero(group.stride);
+  for (Index e = 0; e < group.effects; ++e) {
+    // So far the derivatives are those of the effects' normal prior.
+    for (Index level = 0, at = group.at(0, e); level < group.levels; ++level, ++at)
+      result[level] += 0.5 * point_.latent[at] * point_.latent_derivatives[at];
+  }
+  data_->add_by_level(point_, result);
+  return result;
+}
+
+// Given the rest, the primary levels are independent, so one evaluation serves a Metropolis step of each. The
+// proposals are Student's t on 4 degrees of freedom, which reach where a trajectory seldom goes: from a
+// participant who lapses to one whose curve is shallow, say.
+LINDLEY_INLINE int PosteriorTarget::jump(Vector& position, int effort, Rng& rng) {
+  const LatentLayout::Group& group = population_.layout().primary();
+  if (posterior_->method() != Method::transported || group.effects == 0) return 0;
+  const Index first = dimension() - group.levels * group.effects;
+  Vector current = level_log_densities(position), proposal = position, corrections(group.levels);
+  for (int sweep = 0; sweep < effort; ++sweep) {
+    for (Index level = 0; level < group.levels; ++level) {
+      const double first_wait = rng.exponential();
+      const double width = std::sqrt(2 / (first_wait + rng.exponential()));
+      double before = 4, after = 4;
+      for (Index at = first + level; at < position.size(); at += group.levels) {
+        proposal[at] = width * rng.normal();
+        before += position[at] * position[at];
+        after += proposal[at] * proposal[at];
+      }
+      corrections[level] = 0.5 * (4 + group.effects) * std::log(after / before);
+    }
+    const Vector proposed = level_log_densities(proposal);
+    for (Index level = 0; level < group.levels; ++level) {
+      if (!(proposed[level] - current[level] + corrections[level] > -rng.exponential())) continue;
+      current[level] = proposed[level];
+      for (Index at = first + level; at < position.size(); at += group.levels) position[at] = proposal[at];
+    }
+  }
+  return effort + 1;
+}
+
 LINDLEY_INLINE Index PosteriorTarget::recorded_size() const {
   return std::ssize(population_.model().variables().names);
 }

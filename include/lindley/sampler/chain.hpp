@@ -57,6 +57,7 @@ class Chain {
   LINDLEY_INLINE void guess_metric(Metric metric);
   LINDLEY_INLINE void guess_step_size();
   LINDLEY_INLINE void refit();
+  LINDLEY_INLINE int jump();
   LINDLEY_INLINE void adapt(const detail::WarmupPlan& plan, const Transition& transition);
 
   std::unique_ptr<Target> target_;

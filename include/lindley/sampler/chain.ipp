@@ -128,16 +128,32 @@ LINDLEY_INLINE void Chain::adapt(const detail::WarmupPlan& plan, const Transitio
   if (plan.is_early(done)) guess_step_size();
 }
 
+// A short step marks a posterior that is far from normal. A trajectory takes about pi / step gradients, and a
+// jump adds a third to that. Returns its evaluations.
+LINDLEY_INLINE int Chain::jump() {
+  constexpr double short_step = 0.4, most_effort = 8;
+  if (!(step_size() < short_step)) return 0;
+  detail::EvaluatedPoint next = state_.point;
+  const int spent =
+      target_->jump(next.position, static_cast<int>(std::min(1 / step_size(), most_effort)), state_.rng);
+  if (spent == 0) return 0;
+  next.log_density = detail::finite_log_density(*target_, next.position, next.gradient);
+  if (next.log_density > -infinity) std::swap(state_.point, next);
+  return spent + 1;
+}
+
 LINDLEY_INLINE Transition Chain::step() {
   const bool adapting = warming_up();
   ++state_.iteration;
   if (position().size() == 0) return {.log_density = state_.point.log_density, .acceptance = 1};
+  Index& gradients = adapting ? state_.warmup_gradients : state_.sampling_gradients;
+  gradients += jump();
   // With one fixed step, every trajectory on a near-normal target can last just a full period.
   const double step = step_size() * (0.9 + 0.2 * state_.rng.uniform());
   const detail::WarmupPlan plan(state_.warmup, target_->learns());
   const Transition transition = nuts_.move(*target_, state_.point, step,
                                            plan.depth_limit(state_.iteration, state_.max_depth), state_.rng);
-  (adapting ? state_.warmup_gradients : state_.sampling_gradients) += transition.leapfrogs;
+  gradients += transition.leapfrogs;
   if (adapting) adapt(plan, transition);
   if (state_.iteration == state_.warmup) state_.tuner.settle();
   return transition;

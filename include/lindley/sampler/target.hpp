@@ -48,6 +48,10 @@ class Target {
   [[nodiscard]] virtual std::vector<double> learnt() const { return {}; }
   virtual void restore(std::span<const double> /*learnt*/) {}
 
+  // Where trajectories are long, each follows a move of the target's own that keeps its distribution: about
+  // `effort` evaluations of one reversible kernel. Returns how many it took, or 0 if it has none.
+  virtual int jump(Vector& /*position*/, int /*effort*/, Rng& /*rng*/) { return 0; }
+
   // Iterations of warm-up, unless the user says.
   [[nodiscard]] LINDLEY_INLINE virtual Index usual_warmup() const;
 
