@@ -252,3 +252,22 @@ TEST_CASE("an interrupted fit resumes to the same draws") {
   CHECK(least_done > 200);
   CHECK(folder.names() == std::set<std::string>{"fit"});
 }
+
+TEST_CASE("a checkpoint resumes with the defaults that it was started with") {
+  const ScratchFolder folder;
+  const AnyModel model = Model<Normal>("y ~ x + (1 | person)", odd_trials());
+  std::vector<Prior> earlier_defaults = explicit_priors(model.priors());
+  earlier_defaults[1].distribution = normal(0, 0.01);
+  const AnyModel earlier = model.with_priors(earlier_defaults);
+  SamplerOptions options{.chains = 2, .warmup = 150, .draws = 50, .checkpoint_seconds = 0};
+  detail::FitRecipe recipe = detail::recipe_of(earlier, options);
+  recipe.stated_priors.clear();
+  options.checkpoint = [&](const Run& run) {
+    detail::write_fit_record(folder / "checkpoint", false, recipe, recipe.method, run, run.values);
+  };
+  const Fit unbroken = sample(earlier, options);
+  options.checkpoint = {};
+  const Fit resumed = checkpointed_sample(model, options, folder / "checkpoint");
+  CHECK(same_draws(resumed, unbroken));
+  CHECK(explicit_priors(resumed.model().priors()) == earlier_defaults);
+}

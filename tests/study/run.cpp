@@ -97,6 +97,18 @@ TEST_CASE("a file that is cut anywhere loses only its torn record") {
     CHECK(run_study(study, options).replicates[2] == whole.replicates[2]);
     CHECK(calls == 2);
   }
+  SECTION("a file that names the library's version goes on in any other") {
+    Study earlier = study;
+    earlier.identity["library version"] = "0.1.0";
+    std::filesystem::remove(options.file);
+    run_study(earlier, options);
+    study.replicates = 5;
+    const StudyResults longer = run_study(study, options);
+    calls = 0;
+    CHECK(longer.replicates[2] == whole.replicates[2]);
+    CHECK(run_study(study, options) == longer);
+    CHECK(calls == 0);
+  }
   SECTION("damage before the last record is refused") {
     folder.write("results", std::string(text).replace(text.find("\"u\""), 3, "\"v\""));
     CHECK_THROWS_WITH(run_study(study, options), mentions("line 3 is damaged"));

@@ -64,7 +64,7 @@ LINDLEY_INLINE Fit checkpointed_sample(const AnyModel& model, const SamplerOptio
                                        const std::filesystem::path& checkpoint) {
   validate(options);
   check_writable(checkpoint);
-  const detail::FitRecipe recipe = detail::recipe_of(model, options);
+  detail::FitRecipe recipe = detail::recipe_of(model, options);
   SamplerOptions saving = options;
   saving.checkpoint = [&](const Run& run) {
     detail::write_fit_record(checkpoint, false, recipe, recipe.method, run, run.values);
@@ -75,12 +75,17 @@ LINDLEY_INLINE Fit checkpointed_sample(const AnyModel& model, const SamplerOptio
   detail::FitRecord record = detail::read_fit_record(checkpoint);
   if (record.finished)
     throw Error(checkpoint.string() + " is a finished fit; give the checkpoint a file of its own");
+  // Defaults may have changed since, but the chains belong to those that were saved.
+  const bool has_other_defaults = recipe.stated_priors == record.recipe.stated_priors &&
+                                  recipe.explicit_priors != record.recipe.explicit_priors;
+  if (has_other_defaults) recipe.explicit_priors = record.recipe.explicit_priors;
   const std::vector<std::string> changes = detail::recipe_changes(record.recipe, recipe);
   if (!changes.empty()) {
     throw Error(checkpoint.string() + " is the checkpoint of another fit: " + detail::joined(changes, "; ") +
                 ". Undo that to resume, or delete the file to start afresh");
   }
-  return resume(model, saving, std::move(record.run));
+  return resume(has_other_defaults ? model.with_priors(recipe.explicit_priors) : model, saving,
+                std::move(record.run));
 }
 
 LINDLEY_INLINE Sheet tabulate(const CachedFit& cached) {

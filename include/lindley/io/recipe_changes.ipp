@@ -49,9 +49,10 @@ inline std::string compared_family_text(const FamilySpec& spec) {
   return text;
 }
 
+// A default is computed from the data, so its last digits differ between builds.
 inline std::string compared_prior_text(const Prior& prior) {
-  return to_text(prior.distribution) + (prior.on_variance ? " on the variance" : "") +
-         (prior.lb ? ", lb " + exact_text(*prior.lb) : "") +
+  return (prior.is_default ? to_text(prior.distribution, 8) : to_text(prior.distribution)) +
+         (prior.on_variance ? " on the variance" : "") + (prior.lb ? ", lb " + exact_text(*prior.lb) : "") +
          (prior.ub ? ", ub " + exact_text(*prior.ub) : "");
 }
 

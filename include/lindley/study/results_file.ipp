@@ -61,7 +61,7 @@ inline std::map<std::string, std::string> identity_digests(const Study& study) {
   for (const Measures& condition : study.conditions) conditions += condition_text(condition) + ";";
   parts["conditions"] += study_digest(conditions);
   parts["seed"] += std::to_string(study.seed);
-  parts["library version"] += version;
+
   return parts;
 }
 
@@ -69,6 +69,7 @@ inline void require_same_study(const Study& study, const std::vector<std::string
                                const std::filesystem::path& path) {
   std::map<std::string, std::string> ours = identity_digests(study), theirs;
   for (std::size_t i = 0; i + 1 < fields.size(); i += 2) {
+    if (fields[i] == "library version") continue;  // 0.1.0 wrote it, but any version's replicates are as good
     theirs[fields[i]] = fields[i + 1];
     ours.try_emplace(fields[i]);
   }
@@ -117,7 +118,7 @@ inline std::int64_t read_result_lines(const Study& study, const std::filesystem:
   }
   require_same_study(study, identity, path);
 
-  std::int64_t whole = std::ssize(header);
+  std::int64_t whole = stream.eof() ? 0 : static_cast<std::int64_t>(stream.tellg());
   for (Index number = 3; std::getline(stream, line) && !stream.eof(); ++number) {
     try {
       ReplicateResult result = result_from_line(line);
