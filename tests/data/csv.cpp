@@ -108,6 +108,27 @@ TEST_CASE("a long column of distinct decimals is exact, and its stray word is fo
   CHECK_THROWS_WITH(parse_csv(text + "1;late\n")["x"].numbers(), mentions("line 40002"));
 }
 
+TEST_CASE("long columns of timestamps and of three decimals are read as short ones are") {
+  std::string text = "stamp,ms,thousands\n";
+  for (int i = 0; i < 40000; ++i) {
+    const std::string digits = std::to_string(1000 + i % 1000).substr(1);
+    text += std::to_string(1'700'000'000'000 + i) + "," + std::to_string(990 + i / 1000) + "." + digits +
+            ",\"" + std::to_string(1 + i / 1000) + "," + digits + "\"\n";
+  }
+  const Table table = parse_csv(text + "00123,5,7\n");
+  CHECK(table["stamp"].numbers()[39999] == 1'700'000'039'999);
+  CHECK(table["stamp"].text(40000) == "00123");
+  CHECK(table["ms"].numbers()[1] == 990.001);
+  CHECK(table["ms"].numbers()[39999] == 1029.999);
+  CHECK_THROWS_WITH(table["thousands"].numbers(), mentions("1,000"));
+}
+
+TEST_CASE("a long file may have row names") {
+  std::string text = "x y\n";
+  for (int i = 1; i <= 20000; ++i) text += std::to_string(i) + " 2 3\n";
+  CHECK(parse_csv(text)["x"].numbers().back() == 2);
+}
+
 TEST_CASE("a malformed file is refused with its line") {
   CHECK_THROWS_WITH(parse_csv("a,b\n1,2\n3,4\n5\n"), mentions("line 4: the row has 1 cell for 2 columns"));
   CHECK(parse_csv("a,b\n1,2\n3,4\n5\n", {.fill = true})["b"].is_missing(2));

@@ -146,6 +146,18 @@ TEST_CASE("priors that are stated apply at year zero, with a warning") {
   CHECK_THROWS_AS(priors_of({prior(cor(), centred_lkj(1)), prior(sd(), constant(1))}), Error);
 }
 
+TEST_CASE("a grouping with one row for each level is named as the cause") {
+  const Table table({{"y", std::vector<double>{0, 1, 1, 0, 1}}, {"id", std::vector<double>{1, 2, 3, 4, 5}}});
+  const auto warns = [&](const std::string& family) {
+    const Fit fit = sample(AnyModel(family_from({family}), "y ~ (1 | id)", table), {.draws = 20});
+    return std::any_of(fit.problems().begin(), fit.problems().end(),
+                       [](const Problem& each) { return each.kind == "single_rows"; });
+  };
+  CHECK(warns("normal"));
+  CHECK(warns("bernoulli"));
+  CHECK_FALSE(warns("poisson"));
+}
+
 TEST_CASE("a bound binds its own coefficient alone") {
   const Fit fit = sample(Model<Normal>("-y ~ cond + x + (1 | subj)", experiment(8, 10),
                                        {prior(coefficient("x"), normal(0, 1), {.lb = 0})}));

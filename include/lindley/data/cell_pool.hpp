@@ -14,24 +14,25 @@ class CellPool {
   static constexpr int measured = -2;  // the code of a row whose value is the next of `measurements`
 
   void add(std::string_view cell) {
-    if (measured_mark != '\0' && measure(cell)) return;
+    if (is_measuring && measure(cell)) return;
     const auto [code, is_new] = texts.add(cell);
     codes.push_back(code);
-    if (is_new && code == texts_before_measuring && may_measure) choose_measured_mark();
+    if (is_new && code == texts_before_measuring && may_measure) begin_measuring();
   }
 
   std::vector<int> codes{};  // for each row, its position in `texts`
   DistinctTexts texts;
-  // Decimals that hardly ever repeat would fill the pool, so past some size they are read at once.
+  // Numbers that hardly ever repeat would fill the pool, so past some size they are read at once.
   bool may_measure = true;
-  char measured_mark = '\0';  // their decimal mark, once that has begun
+  bool is_measuring = false;
+  char measured_mark = '\0';  // their decimal mark, if they have shown one by then
   std::vector<double> measurements{};
 
  private:
   static constexpr int texts_before_measuring = 1 << 14;
 
   LINDLEY_INLINE bool measure(std::string_view cell);
-  LINDLEY_INLINE void choose_measured_mark();
+  LINDLEY_INLINE void begin_measuring();
 };
 
 }  // namespace lindley::detail

@@ -53,12 +53,11 @@ LINDLEY_INLINE void ColumnReader::interpret_texts() {
     if (reading.evident_mark() != '\0') (reading.with_point ? points : commas) += rows[i];
   }
   if (rules.labels) return;
-  const bool measured = pool.measured_mark != '\0';
-  if (measured || numbers.rows >= std::max(words.rows, logicals.rows) ||
+  if (pool.is_measuring || numbers.rows >= std::max(words.rows, logicals.rows) ||
       numbers.distinct > words.distinct + logicals.distinct) {
     type_ = ColumnCells::Type::number;
     if (points + commas > 0) mark_ = commas > points ? ',' : '.';
-    if (measured) mark_ = pool.measured_mark;
+    if (pool.measured_mark != '\0') mark_ = pool.measured_mark;
   } else if (logicals.rows >= words.rows) {
     type_ = ColumnCells::Type::logical;
   }

@@ -54,6 +54,7 @@ class TableReader {
     records.skip_lines(layout.title_lines);
     if (!advance(records)) throw Error(source + " has no rows");
     const std::vector<std::size_t> positions = positions_for(column_names(records, layout));
+    if (layout.row_names) readers_[0].pool.may_measure = false;  // the pool tells whether they are unique
     for (bool more = !header_ || advance(records); more; more = advance(records)) {
       const auto cells = records.cells();
       if (cells.size() != positions.size()) check_width(records, positions.size());
