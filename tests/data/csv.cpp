@@ -198,9 +198,9 @@ TEST_CASE("case is matched beyond ASCII") {
 
 TEST_CASE("a final row of sums or means is an error until it is gone") {
   const std::string trials = "id,cond,rt,ok\n1,a,512.5,1\n1,b,640.25,0\n2,a,480,1\n2,b,701,1\n3,a,587,1\n";
-  for (const char* totals :
-       {"Total,,2920.75,4", ",Sum:,2920.8,", "MEAN,Mean,584,0.8", ",,584.15,0.80", "9,,2920.75,4",
-        ",Grand total,584.2,4", ",Total,2920.75,4\n,Average,584.15,0.8"}) {
+  for (const char* totals : {"Total,,2920.75,4", ",Sum:,2920.8,", "MEAN,Mean,584,0.8", ",,584.15,0.80",
+                             "9,,2920.75,4", ",Grand total,584.2,4", "All,-,2920.75,",
+                             "Total,All,2920.75,0.27", ",Total,2920.75,4\n,Average,584.15,0.8"}) {
     INFO(totals);
     const Table table = parse_csv(trials + totals);
     CHECK_THROWS_WITH(table["rt"].numbers(), mentions("line 7, column \"rt\"") && mentions("row of totals"));

@@ -1,4 +1,5 @@
 #include "evidence/known.hpp"
+#include "lindley/data/transform.hpp"
 #include "lindley/evidence/compare_loo.hpp"
 #include "lindley/evidence/power_scaling.hpp"
 #include "lindley/evidence/r_squared.hpp"
@@ -83,6 +84,18 @@ TEST_CASE("integrating effects out agrees with plain cross-validation, and has l
   CHECK_THAT(integrated.elpd_loo, WithinAbs(plain.elpd_loo, 4 * std::hypot(integrated.mcse, plain.mcse)));
   CHECK_THAT(integrated.elpd_loo + integrated.p_loo, WithinAbs(plain.elpd_loo + plain.p_loo, 1e-8));
   CHECK(integrated.pareto_k.mean() < plain.pareto_k.mean());
+}
+
+TEST_CASE("a varying slope of a year is scored as that of the centred year") {
+  const Table table = derive(derive(experiment(12, 10), "t", "x - mean(x)"), "year", "t + 2000");
+  const AnyModel far = Model<Normal>("y ~ year + (year | subj)", table);
+  const Fit near_fit = sample(Model<Normal>("y ~ t + (t | subj)", table)), far_fit = sample(far, {.seed = 2});
+  for (const char* group : {"", "subj"}) {
+    const Loo a = loo(near_fit, {.group = group}), b = loo(far_fit, {.group = group});
+    CHECK_THAT(a.elpd_loo, WithinAbs(b.elpd_loo, 4.5 * std::hypot(a.mcse, b.mcse)));
+  }
+  for (const Prior& tried : {prior(sd(), exponential(1)), prior(cor(), lkj(2))})
+    CHECK(with_scenario(far, {.priors = {tried}}).priors().groups[0].is_centred(0));
 }
 
 TEST_CASE("a comparison ranks models, with the error of the pointwise differences") {

@@ -1,7 +1,9 @@
 #include "lindley/model/sample.hpp"
 
 #include <cmath>
+#include <map>
 #include <sstream>
+#include <tuple>
 
 #include "lindley/data/transform.hpp"
 #include "lindley/family/catalogue.hpp"
@@ -126,6 +128,30 @@ TEST_CASE("a varying slope of a year has the posterior of the centred year") {
   check_agreement(at_mean * at_mean, at_zero * at_zero + shared * 2 + climb * climb);
   check_agreement(near["cor_subj__Intercept__centred"] * at_mean * near["sd_subj__centred"],
                   (shared + climb * climb) / 2000);
+}
+
+TEST_CASE("a year is centred within cells and interactions too") {
+  // The same in both conditions, so that its mean is theirs.
+  const Table trials = experiment(16, 12);
+  std::vector<double> centred(trials.rows());
+  std::map<std::string, int> seen;
+  for (Index row = 0; row < trials.rows(); ++row) centred[row] = seen[trials["cond"].text(row)]++ % 3 - 1;
+  const Table table = derive(trials.with({"t", centred}), "year", "t + 2000");
+  const auto [near, far, effect] =
+      GENERATE(std::tuple("(0 + cond + t | subj)", "(0 + cond + year | subj)", ""),
+               std::tuple("(cond * t | subj)", "(cond * year | subj)", "condb:"));
+  const Fit first = sample(Model<Normal>(std::string("y ~ cond + ") + near, table));
+  const Fit second = sample(Model<Normal>(std::string("y ~ cond + ") + far, table), {.seed = 2});
+  const std::string sd = std::string("sd_subj__") + effect;
+  check_agreement(first[sd + "t"], second[sd + "year"]);
+  check_agreement(first["b_condb"], second["b_condb"]);
+}
+
+TEST_CASE("a slope that cannot be centred says so in all that follows from its fit") {
+  const Table table = derive(derive(experiment(8, 6), "year", "x + 2000"), "day", "x + 20240115");
+  const Fit fit = sample(Model<Normal>("y ~ year + (year || subj)", table), {.draws = 50});
+  CHECK_THAT(fit["b_year"].warnings.back(), mentions("year lies far from zero"));
+  CHECK_THROWS_WITH(Model<Normal>("y ~ day + (day | subj)", table), mentions("subtract"));
 }
 
 TEST_CASE("priors that are stated apply at year zero, with a warning") {

@@ -122,6 +122,25 @@ TEST_CASE("a pilot gives whole draws, which values override, and new participant
   CHECK_THAT(sd(effects), WithinAbs(0.5, 4 * 0.5 / std::sqrt(800)));
 }
 
+TEST_CASE("overriding the slope of a year leaves the intercepts as they were at its mean") {
+  const Table rows(
+      {{"year", std::vector<double>{1999, 2001, 1999, 2001}}, {"subject", std::vector<double>{1, 1, 2, 2}}});
+  // At the year 2000 the intercept is 5, with an SD of 3 and no correlation.
+  const double at_zero = std::hypot(3, 2000 * 0.2);
+  Matrix pilot(1, 6);
+  pilot << 5 - 2000, 1, at_zero, 0.2, -2000 * 0.2 / at_zero, 1;
+  Truth truth = pilot_truth(Draws({"b_Intercept", "b_year", "sd_subject__Intercept", "sd_subject__year",
+                                   "cor_subject__Intercept__year", "sigma"},
+                                  pilot, 1));
+  truth.values = {{"year", 0.5}, {"sd_subject__year", 0.1}};
+  const detail::TruthSampler sampler(
+      detail::planned_model({.formulas = {"y ~ year + (year | subject)"}}, rows), truth);
+  Rng rng(1);
+  const Vector draw = sampler(rng);
+  CHECK_THAT(draw[0], WithinAbs(5 - 1000, 1e-9));
+  CHECK_THAT(draw[2], WithinAbs(std::hypot(3, 2000 * 0.1), 1e-6));
+}
+
 TEST_CASE("a value within a prior leaves the centred intercept its own prior") {
   const ModelPlan model{.formulas = {"y ~ x"},
                         .priors = {prior(intercept(), constant(5)), prior(coefficients(), normal(0, 1))}};

@@ -89,7 +89,7 @@ LINDLEY_INLINE Distribution lognormal(double log_mean, double log_sd);
 LINDLEY_INLINE Distribution beta(double a, double b);
 LINDLEY_INLINE Distribution uniform(double lower, double upper);
 LINDLEY_INLINE Distribution lkj(double eta);
-// With the groups' intercepts taken at the means of their predictors, here and in the prior of their SD.
+// Measures covariates that lie far from zero from their means, here and in the priors of the block's SDs.
 LINDLEY_INLINE Distribution centred_lkj(double eta);
 LINDLEY_INLINE Distribution dirichlet(std::vector<double> concentrations);
 

@@ -16,7 +16,8 @@ namespace lindley::detail {
 // By its first word: Total, Mean RT, Sum:, Grand total.
 inline bool is_totals_caption(std::string_view label) {
   constexpr std::string_view words =
-      " total totals grand overall sum sums mean means average averages avg summe gesamt mittelwert somme "
+      " total totals all grand overall sum sums mean means average averages avg summe gesamt mittelwert "
+      "somme "
       "moyenne suma promedio totale totaal ";
   return words.find(' ' + lower_case(label.substr(0, label.find_first_of(" :.("))) + ' ') !=
          std::string_view::npos;
@@ -37,7 +38,9 @@ inline RowCaption caption_of_row(std::span<const ColumnCells> columns, std::size
       return codes.empty() ? Factor::missing : codes[at];
     };
     const int code = code_at(row);
-    const bool is_gap = code == Factor::missing;
+    const bool is_gap =
+        code == Factor::missing ||
+        cells.labels.levels[static_cast<std::size_t>(code)].find_first_not_of("-.") == std::string::npos;
     if (!is_gap && !is_totals_caption(cells.labels.levels[static_cast<std::size_t>(code)]))
       return RowCaption::ordinary;
     bool is_new = true;
@@ -87,15 +90,18 @@ inline bool is_row_of_totals(std::span<const ColumnCells> columns, std::size_t f
   const RowCaption caption = caption_of_row(columns, first, row);
   if (caption == RowCaption::ordinary) return false;
   double chance = 1;
+  bool all_agree = true;
   for (const ColumnCells& cells : columns) {
     if (cells.numbers.empty() || std::isnan(cells.numbers[row])) continue;
     const auto of_cell =
         chance_of_total(std::span(cells.numbers).subspan(first, data_end - first), cells.numbers[row]);
-    if (!of_cell) return false;
-    chance *= *of_cell;
+    all_agree = all_agree && of_cell.has_value();
+    chance *= of_cell.value_or(1);
   }
   constexpr std::size_t fewest_rows_uncaptioned = 5;
-  if (caption == RowCaption::totals) return true;
+  // Beside a sum there may be a ratio of sums.
+  if (caption == RowCaption::totals) return all_agree || chance < 1e-5;
+  if (!all_agree) return false;
   if (caption == RowCaption::gap) return chance < 1e-2;
   return data_end - first >= fewest_rows_uncaptioned && chance < 1e-5;
 }

@@ -42,6 +42,7 @@ class GaussianLevel {
 
  private:
   LINDLEY_INLINE double find_residuals(Index row);
+  [[nodiscard]] LINDLEY_INLINE double centred(Index row, Index effect) const;
   LINDLEY_INLINE void whiten(Eigen::ArrayXXd& vectors) const;
 
   const GaussianGrouping& shared_;

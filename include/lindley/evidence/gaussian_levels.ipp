@@ -55,6 +55,11 @@ LINDLEY_INLINE double GaussianLevel::find_residuals(Index row) {
   return -log_sqrt_two_pi - (logged ? response : 0);
 }
 
+// The precisions are those of the centred effects.
+LINDLEY_INLINE double GaussianLevel::centred(Index row, Index effect) const {
+  return shared_.fit_.model().priors().groups[shared_.grouping_].centred(design_.z, row, effect);
+}
+
 LINDLEY_INLINE void GaussianLevel::whiten(Eigen::ArrayXXd& vectors) const {
   for (Index i = 0; i < vectors.cols(); ++i) {
     for (Index j = 0; j < i; ++j) vectors.col(i) -= root_.col(triangle_at(i, j)) * vectors.col(j);
@@ -73,8 +78,8 @@ LINDLEY_INLINE Vector GaussianLevel::move_to(Index level) {
     constant += find_residuals(row);
     squares += partial_residuals_.square();
     for (Index i = 0; i < effects; ++i) {
-      if (design_.z(row, i) != 0) scores_.col(i) += design_.z(row, i) * partial_residuals_;
-      for (Index j = 0; j <= i; ++j) products[triangle_at(i, j)] += design_.z(row, i) * design_.z(row, j);
+      if (centred(row, i) != 0) scores_.col(i) += centred(row, i) * partial_residuals_;
+      for (Index j = 0; j <= i; ++j) products[triangle_at(i, j)] += centred(row, i) * centred(row, j);
     }
   }
   Eigen::ArrayXd total =
@@ -100,7 +105,7 @@ LINDLEY_INLINE Vector GaussianLevel::move_to(Index level) {
 LINDLEY_INLINE void GaussianLevel::score_row(Index row, Vector& given_others, Vector& given_effects) {
   const double constant = find_residuals(row);
   given_effects = constant - shared_.log_sigma_ - residuals_.square() * shared_.half_precision_;
-  for (Index e = 0; e < column_.cols(); ++e) column_.col(e).setConstant(design_.z(row, e));
+  for (Index e = 0; e < column_.cols(); ++e) column_.col(e).setConstant(centred(row, e));
   whiten(column_);
   Eigen::ArrayXd kept = Eigen::ArrayXd::Ones(column_.rows());
   for (Index e = 0; e < column_.cols(); ++e) {

@@ -99,6 +99,24 @@ struct ScenarioModels {
   std::optional<AnyModel> nested{};
 };
 
+// A scenario changes the priors that it names, and not where they apply.
+inline AnyModel with_centring_of(const AnyModel& base, const AnyModel& changed) {
+  std::vector<Prior> priors = changed.stated_priors();
+  for (std::size_t g = 0; g < base.priors().groups.size(); ++g) {
+    const std::vector<Prior>& before = base.priors().groups[g].correlations;
+    for (std::size_t b = 0; b < before.size(); ++b) {
+      Prior now = changed.priors().groups[g].correlations[b];
+      if (before[b].distribution.kind() != Distribution::Kind::centred_lkj ||
+          now.distribution.kind() != Distribution::Kind::lkj)
+        continue;
+      now.distribution = centred_lkj(now.distribution.parameters().front());
+      std::erase_if(priors, [&](const Prior& old) { return old.target == now.target; });
+      priors.push_back(now);
+    }
+  }
+  return priors == changed.stated_priors() ? changed : base.with_priors(std::move(priors));
+}
+
 inline ScenarioModels scenario_models(const AnyModel& base, const PriorScenario& scenario,
                                       const SensitivityOptions& options) {
   try {
@@ -225,7 +243,7 @@ LINDLEY_INLINE AnyModel with_scenario(const AnyModel& model, const PriorScenario
         "the prior for " + to_text(unused.target) +
         " would change nothing, as each of its parameters has a more specific one; replace those instead");
   }
-  return changed;
+  return detail::with_centring_of(model, changed);
 }
 
 LINDLEY_INLINE void detail::check_sensitivity(const AnyModel& model,

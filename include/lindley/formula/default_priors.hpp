@@ -10,12 +10,15 @@
 
 namespace lindley::detail {
 
-// `coefficients` holds the priors of the slots before this one: those of a nonlinear curve, which has no
-// default for them, are all that is known of its parameters' units. A `centred` SD or block is taken at the
-// means of the predictors.
+// Of a coefficient, a parameter of the family or the cutpoints.
 LINDLEY_INLINE Distribution default_prior(const PriorSlot& slot, const Design& design,
-                                          const Likelihood& likelihood,
-                                          std::span<const ScalarPrior> coefficients, bool centred);
+                                          const Likelihood& likelihood);
+
+// The priors of a typed curve's coefficients, which have no default, are all that is known of its parameters'
+// units.
+LINDLEY_INLINE Distribution default_sd_prior(const DesignColumn& effect, const Design& design,
+                                             const Likelihood& likelihood,
+                                             std::span<const ScalarPrior> coefficients);
 
 }  // namespace lindley::detail
 

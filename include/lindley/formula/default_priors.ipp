@@ -60,27 +60,21 @@ inline double curve_parameter_size(int predictor, const Design& design,
   return 1;
 }
 
-inline Distribution default_sd_prior(const DesignColumn& effect, const Design& design,
-                                     const Likelihood& likelihood, std::span<const ScalarPrior> coefficients,
-                                     bool centred) {
+LINDLEY_INLINE Distribution default_sd_prior(const DesignColumn& effect, const Design& design,
+                                             const Likelihood& likelihood,
+                                             std::span<const ScalarPrior> coefficients) {
   const FamilyParameter* parameter = family_parameter_behind(effect, design, likelihood);
   const double spread =
       parameter != nullptr ? parameter->spread : curve_parameter_size(effect.predictor, design, coefficients);
-  return student_t(3, 0, default_prior_width * spread / (centred ? 1 : effect.spread));
+  return student_t(3, 0, default_prior_width * spread / effect.spread);
 }
 
 LINDLEY_INLINE Distribution default_prior(const PriorSlot& slot, const Design& design,
-                                          const Likelihood& likelihood,
-                                          std::span<const ScalarPrior> coefficients, bool centred) {
+                                          const Likelihood& likelihood) {
   const std::vector<FamilyParameter>& parameters = likelihood.parameters();
   switch (slot.kind) {
     case PriorSlot::Kind::coefficient:
       return default_coefficient_prior(slot, design, likelihood);
-    case PriorSlot::Kind::sd:
-      return default_sd_prior(design.groupings()[slot.grouping].effects[slot.index], design, likelihood,
-                              coefficients, centred);
-    case PriorSlot::Kind::correlations:
-      return centred ? centred_lkj(1) : lkj(1);
     case PriorSlot::Kind::scalar:
       if (parameters[slot.index].default_prior.empty()) {
         throw Error("the family has no default prior for " + slot.name + "; give one for class " + slot.name);

@@ -72,6 +72,7 @@ LINDLEY_INLINE RowSources plan_columns(const ModelFormula& formula, const Table&
 
 // Fills in the columns' means and spreads, and the aliases.
 LINDLEY_INLINE void measure_columns(const DesignRows& rows, DesignPlan& plan);
+LINDLEY_INLINE void measure_effects(const Matrix& z, int predictor, std::vector<DesignColumn>& effects);
 
 LINDLEY_INLINE void check_design_size(const DesignPlan& plan, Index rows);
 

@@ -181,6 +181,10 @@ inline std::pair<Collinearity, std::vector<Index>> measure_predictor(const Matri
   return {std::move(found), std::move(positions)};
 }
 
+LINDLEY_INLINE void measure_effects(const Matrix& z, int predictor, std::vector<DesignColumn>& effects) {
+  measure_predictor(z, predictor, Vector(), effects);
+}
+
 LINDLEY_INLINE void measure_columns(const DesignRows& rows, DesignPlan& plan) {
   plan.column_sizes.resize(rows.x.cols());
   for (int predictor = 0; predictor < std::ssize(plan.predictors); ++predictor) {
@@ -196,7 +200,7 @@ LINDLEY_INLINE void measure_columns(const DesignRows& rows, DesignPlan& plan) {
       plan.aliases.push_back({positions.front() + alias.column - skipped, std::move(weights)});
     }
     for (std::size_t g = 0; g < rows.groups.size(); ++g) {
-      measure_predictor(rows.groups[g].z, predictor, Vector(), plan.groupings[g].effects);
+      measure_effects(rows.groups[g].z, predictor, plan.groupings[g].effects);
     }
   }
 }

@@ -22,13 +22,15 @@ struct Priors {
   };
 
   struct Group {
-    std::vector<ScalarPrior> sds{};     // for each effect
-    std::vector<double> lkj{};          // for each block; unused for a block of one
-    std::vector<Prior> correlations{};  // where each of those came from, with its `is_default`
-    std::vector<Centring> centrings{};  // within blocks whose prior is centred_lkj
+    std::vector<ScalarPrior> sds{};       // for each effect
+    std::vector<double> lkj{};            // for each block; unused for a block of one
+    std::vector<Prior> correlations{};    // where each of those came from, with its `is_default`
+    std::vector<Centring> centrings{};    // of far slopes' anchors, where the block's prior is centred_lkj
+    std::vector<DesignColumn> effects{};  // the grouping's, with the means and spreads of the centred columns
 
     [[nodiscard]] LINDLEY_INLINE bool is_centred(Index effect) const;
-    [[nodiscard]] LINDLEY_INLINE double origin_of(Index effect) const;  // what centring takes from its column
+    // An entry of the grouping's design, as the priors and the engine see it.
+    [[nodiscard]] LINDLEY_INLINE double centred(const Matrix& z, Index row, Index effect) const;
   };
 
   struct Scalar {

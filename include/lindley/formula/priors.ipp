@@ -11,6 +11,7 @@
 #include "lindley/core/text.hpp"
 #include "lindley/core/vectors.hpp"
 #include "lindley/formula/default_priors.hpp"
+#include "lindley/formula/design_plan.hpp"
 #include "lindley/formula/far_slopes.hpp"
 #include "lindley/formula/prior_slots.hpp"
 
@@ -131,47 +132,73 @@ inline std::vector<Priors::Centring> intercept_centrings(const Design& design) {
   return centrings;
 }
 
-inline void add_effect_centrings(const Grouping& grouping, Grouping::Block block, Priors::Group& priors) {
-  for (int intercept = block.first; intercept < block.first + block.size; ++intercept) {
-    if (grouping.effects[intercept].term != "1") continue;
-    Vector means = Vector::Zero(std::ssize(grouping.effects));
-    for (int e = block.first; e < block.first + block.size; ++e) {
-      if (is_slope_of(grouping.effects[e], grouping.effects[intercept])) means[e] = grouping.effects[e].mean;
-    }
-    if (sum_of_squares(means) > 0) priors.centrings.push_back({intercept, std::move(means)});
-  }
-}
-
 // With a covariate such as a year, independent priors at zero all but rule out that its slope varies. So
-// unless priors are stated there, they move to the means.
-inline void decide_centring(const PriorSlot& correlations, std::span<const PriorSlot> slots,
-                            std::span<const Prior> stated, std::span<const PriorTarget> targets,
-                            const Design& design, Priors& priors) {
-  const Grouping& grouping = design.groupings()[correlations.grouping];
-  const Grouping::Block block = grouping.blocks[correlations.index];
-  const std::vector<std::size_t> given = priors_selecting(correlations, targets);
-  const std::optional<FarSlope> far = far_slope(design, correlations.grouping, block);
-  const auto is_stated_sd = [&](const PriorSlot& slot) {
-    return slot.kind == PriorSlot::Kind::sd && slot.grouping == correlations.grouping &&
-           slot.index == far->intercept && !priors_selecting(slot, targets).empty();
-  };
-  if (given.empty() ? far && !any_in(slots, is_stated_sd)
-                    : stated[given.front()].distribution.kind() == Distribution::Kind::centred_lkj) {
-    add_effect_centrings(grouping, block, priors.groups[correlations.grouping]);
-  } else if (far) {
-    priors.problems.push_back(far_slope_warning(design, correlations.grouping, *far));
+// unless priors are stated there, they move to where it lies.
+inline bool wants_centring(std::size_t grouping, std::size_t block, const Matrix& weights,
+                           Grouping::Block effects, std::span<const PriorSlot> slots,
+                           std::span<const Prior> stated, std::span<const PriorTarget> targets) {
+  bool has_stated_anchor = false;
+  for (const PriorSlot& slot : slots) {
+    const std::vector<std::size_t> given = priors_selecting(slot, targets);
+    if (given.empty() || slot.grouping != grouping) continue;
+    if (slot.kind == PriorSlot::Kind::correlations && slot.index == block)
+      return stated[given.front()].distribution.kind() == Distribution::Kind::centred_lkj;
+    for (int e = effects.first; slot.kind == PriorSlot::Kind::sd && e < effects.first + effects.size; ++e)
+      has_stated_anchor = has_stated_anchor || weights(static_cast<Index>(slot.index), e) != 0;
   }
+  return !has_stated_anchor;
 }
 
-// Whether a slot is a centred intercept's SD, or the correlations of a block with one.
-inline bool is_centred_slot(const PriorSlot& slot, const Design& design, const Priors& priors) {
+inline void centre_far_slopes(std::size_t grouping, std::span<const PriorSlot> slots,
+                              std::span<const Prior> stated, std::span<const PriorTarget> targets,
+                              const Design& design, Priors& priors) {
+  const Grouping& own = design.groupings()[grouping];
+  Priors::Group& group = priors.groups[grouping];
+  group.effects = std::vector<DesignColumn>(own.effects);
+  const auto [weights, distances] = far_slopes(design, grouping);
+  if (total(distances) == 0) return;
+
+  const Index count = distances.size();
+  Matrix means = Matrix::Zero(count, count);  // a column for each anchor
+  for (std::size_t b = 0; b < own.blocks.size(); ++b) {
+    const auto [first, size] = own.blocks[b];
+    const bool wanted = wants_centring(grouping, b, weights, own.blocks[b], slots, stated, targets);
+    for (Index slope = first; slope < first + size; ++slope) {
+      if (distances[slope] == 0) continue;
+      const bool correlated = sum_of_squares(weights.col(slope).head(first)) +
+                                  sum_of_squares(weights.col(slope).tail(count - first - size)) ==
+                              0;
+      if (!wanted || !correlated) {
+        priors.problems.push_back(far_slope_warning(design, grouping, slope, correlated));
+        continue;
+      }
+      require_near_enough(own.effects[slope], distances[slope]);
+      for (Index e = 0; e < count; ++e) means(slope, e) = weights(e, slope);
+    }
+  }
+  for (Index e = 0; e < count; ++e) {
+    if (sum_of_squares(means.col(e)) > 0) group.centrings.push_back({e, copy_of(means.col(e))});
+  }
+
+  const Matrix& z = design.rows().groups[grouping].z;
+  Matrix centred(z.rows(), count);
+  for (Index e = 0; e < count; ++e) {
+    for (Index row = 0; row < z.rows(); ++row) centred(row, e) = group.centred(z, row, e);
+  }
+  for (int p = 0; p < std::ssize(design.predictors()); ++p) measure_effects(centred, p, group.effects);
+}
+
+inline Distribution default_for(const PriorSlot& slot, const Design& design, const Likelihood& likelihood,
+                                const Priors& priors) {
   if (slot.kind == PriorSlot::Kind::sd)
-    return priors.groups[slot.grouping].is_centred(static_cast<Index>(slot.index));
-  if (slot.kind != PriorSlot::Kind::correlations) return false;
+    return default_sd_prior(priors.groups[slot.grouping].effects[slot.index], design, likelihood,
+                            priors.coefficients);
+  if (slot.kind != PriorSlot::Kind::correlations) return default_prior(slot, design, likelihood);
   const Grouping::Block block = design.groupings()[slot.grouping].blocks[slot.index];
-  return any_in(priors.groups[slot.grouping].centrings, [block](const Priors::Centring& centring) {
+  const auto is_within = [block](const Priors::Centring& centring) {
     return centring.intercept >= block.first && centring.intercept < block.first + block.size;
-  });
+  };
+  return any_in(priors.groups[slot.grouping].centrings, is_within) ? centred_lkj(1) : lkj(1);
 }
 
 inline bool selects_any(const PriorTarget& target, std::span<const PriorSlot> slots) {
@@ -185,10 +212,10 @@ LINDLEY_INLINE bool Priors::Group::is_centred(Index effect) const {
                         [effect](const Centring& centring) { return centring.intercept == effect; });
 }
 
-LINDLEY_INLINE double Priors::Group::origin_of(Index effect) const {
-  double origin = 0;
-  for (const Centring& centring : centrings) origin += centring.means[effect];
-  return origin;
+LINDLEY_INLINE double Priors::Group::centred(const Matrix& z, Index row, Index effect) const {
+  double value = z(row, effect);
+  for (const auto& [anchor, means] : centrings) value -= means[effect] * z(row, anchor);
+  return value;
 }
 
 LINDLEY_INLINE Priors resolve_priors(const Design& design, const Likelihood& likelihood,
@@ -208,18 +235,14 @@ LINDLEY_INLINE Priors resolve_priors(const Design& design, const Likelihood& lik
     const std::size_t blocks = design.groupings()[g].blocks.size();
     priors.groups[g].lkj = std::vector<double>(blocks, 1);
     priors.groups[g].correlations = std::vector<Prior>(blocks);
-  }
-  for (const detail::PriorSlot& slot : slots) {
-    if (slot.kind == detail::PriorSlot::Kind::correlations)
-      detail::decide_centring(slot, slots, stated, targets, design, priors);
+    detail::centre_far_slopes(g, slots, stated, targets, design, priors);
   }
   std::vector<bool> used(stated.size());
   for (const detail::PriorSlot& slot : slots) {
     const std::vector<std::size_t> candidates = detail::priors_selecting(slot, targets);
     Prior chosen{.is_default = true, .source = "default"};
     if (candidates.empty()) {
-      chosen.distribution = detail::default_prior(slot, design, likelihood, priors.coefficients,
-                                                  detail::is_centred_slot(slot, design, priors));
+      chosen.distribution = detail::default_for(slot, design, likelihood, priors);
     } else {
       chosen = stated[candidates.front()];
       used[candidates.front()] = true;

@@ -78,10 +78,9 @@ LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model) {
   }
   for (std::size_t g = 0; g < design.groupings().size(); ++g) {
     for (Index e = 0; e < std::ssize(design.groupings()[g].effects); ++e) {
-      const DesignColumn& effect = design.groupings()[g].effects[e];
+      const DesignColumn& effect = model.priors().groups[g].effects[e];
       const ScalarPrior& prior = model.priors().groups[g].sds[e];
-      const double mean = effect.mean - model.priors().groups[g].origin_of(e);
-      const double scale = inputs[effect.predictor].scale / std::hypot(mean, effect.spread);
+      const double scale = inputs[effect.predictor].scale / std::hypot(effect.mean, effect.spread);
       const bool from_prior = design.predictors()[effect.predictor].nonlinear && !prior.is_default();
       const double typical =
           from_prior && prior.proper() ? std::max(prior_guess(prior).value, scale / 3) : scale / 3;

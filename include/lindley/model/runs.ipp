@@ -101,11 +101,13 @@ LINDLEY_INLINE RunDesign::RunDesign(const AnyModel& model, const LatentLayout& l
     const DesignRows::Group& source = design.rows().groups[group.grouping];
     for (const int row : rows) levels_[g].push_back(source.level[row]);
     for (Index e = 0; e < group.effects; ++e) {
+      Vector values(std::ssize(rows));
+      for (Index run = 0; run < values.size(); ++run)
+        values[run] = model.priors().groups[group.grouping].centred(source.z, rows[run], e);
       columns_.push_back({.input = design.groupings()[group.grouping].effects[e].predictor,
                           .group = g,
                           .latent = group.at(0, e),
-                          .values = unless_ones(gathered(
-                              source.z.col(e).data(), model.priors().groups[group.grouping].origin_of(e)))});
+                          .values = unless_ones(std::move(values))});
     }
   }
   for (std::size_t p = 0; p < design.rows().offsets.size(); ++p) {

@@ -39,7 +39,7 @@ inline Sheet fit_description(const Fit& fit) {
   add("seed", "Seed", std::to_string(fit.settings().seed));
   add("divergences", "Divergences", run.divergences());
   add("checks", "Checks", std::string(fit.failed() ? "failed" : "passed"));
-  sheet.warnings = fit.draws().warnings();
+  sheet.warnings = fit.population().warnings;
   return sheet;
 }
 

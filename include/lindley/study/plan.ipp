@@ -43,6 +43,9 @@ inline std::string model_identity(const AnyModel& model) {
     for (const std::vector<double>& row : coding.matrix)
       parts.push_back(to_json_text(JsonValue::numbers(row)));
   }
+  for (const Priors::Group& group : model.priors().groups) {
+    if (!group.centrings.empty()) parts.emplace_back("centred");
+  }
   // These carry the order of the levels.
   parts.insert(parts.end(), model.variables().names.begin(), model.variables().names.end());
   return joined(parts, "\n");

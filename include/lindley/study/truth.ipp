@@ -9,7 +9,9 @@
 #include "lindley/core/cholesky.hpp"
 #include "lindley/core/error.hpp"
 #include "lindley/core/text.hpp"
+#include "lindley/formula/far_slopes.hpp"
 #include "lindley/io/analysis_parts.hpp"
+#include "lindley/model/effect_centring.hpp"
 #include "lindley/model/simulate.hpp"
 #include "lindley/study/results_file.hpp"
 
@@ -83,6 +85,34 @@ inline void draw_group_effects(const AnyModel& model, std::size_t grouping, Rng&
       }
     }
   }
+}
+
+// The intercepts beside a covariate such as a year cancel its slopes. Unless they are given too, they stay as
+// they were at its mean.
+inline void override_values(const AnyModel& model, const std::map<Index, double>& values, Vector& draw) {
+  const auto is_given = [&](Index first, Index end) {
+    return values.lower_bound(first) != values.lower_bound(end);
+  };
+  const Priors& priors = model.priors();
+  for (const auto& [intercept, means] : priors.centrings) {
+    for (const auto& [c, value] : values) {
+      if (c >= means.size() || values.contains(intercept)) break;
+      if (std::abs(means[c]) > far_from_zero * model.design().coefficients()[c].spread)
+        draw[intercept] -= means[c] * (value - draw[c]);
+    }
+  }
+  bool moves = true;
+  for (std::size_t g = 0; g < priors.groups.size(); ++g) {
+    const Variables::Group& group = model.variables().groups[g];
+    const Index end = g + 1 < priors.groups.size() ? model.variables().groups[g + 1].correlations
+                                                   : model.variables().scalars;
+    for (const Priors::Centring& centring : priors.groups[g].centrings)
+      moves = moves && !values.contains(group.sds + centring.intercept) && !is_given(group.correlations, end);
+  }
+  const std::span numbers(draw.data(), draw.size());
+  if (moves) shift_covariances(model, numbers, -1);
+  for (const auto& [position, value] : values) draw[position] = value;
+  if (moves) shift_covariances(model, numbers, 1);
 }
 
 LINDLEY_INLINE TruthSampler::TruthSampler(AnyModel model, const Truth& truth)
@@ -168,9 +198,7 @@ LINDLEY_INLINE Vector TruthSampler::operator()(Rng& rng) const {
     const Index row = rng.below(pilot_.rows());
     for (Index v = 0; v < pilot_.cols(); ++v) draw[v] = pilot_(row, v);
   }
-  if (overridden) {
-    for (const auto& [position, value] : values_) draw[position] = value;
-  }
+  if (overridden) override_values(prior_ ? *prior_ : model_, values_, draw);
   require_possible_scalars(model_, draw);
   for (std::size_t g = 0; g < model_.variables().groups.size(); ++g) draw_group_effects(model_, g, rng, draw);
   return draw;
