@@ -1,5 +1,5 @@
-// Times marginal means, average comparisons and predictions in CPU seconds; peers/effects.R times the same in
-// R.
+// Times summaries, marginal means, average comparisons and predictions in CPU seconds; peers/effects.R times
+// the same in R.
 //
 //   effects CASES_FOLDER
 #include <algorithm>
@@ -57,6 +57,7 @@ int main(int argc, char** argv) try {
     const ly::Fit fit =
         ly::sample(ly::model_of(ly::read_analysis(std::filesystem::path(argv[1]) / (name + ".json"))));
     if (name == "reading2") report_memory(fit);  // first, while the peak is still that of the fit
+    report_time(name, "summarise_draws", [&] { ly::summarise(fit.draws(), {.threads = 1}); });
     report_time(name, "emmeans + pairs",
                 [&] { ly::pairs(ly::marginal_means(fit, "condition", {.threads = 1})); });
     report_time(name, "avg_comparisons", [&] { ly::average_comparisons(fit, "condition", {.threads = 1}); });

@@ -1,4 +1,4 @@
-# Times emmeans, marginaleffects and brms on the reading cases, in CPU seconds. See ../effects.cpp.
+# Times posterior, emmeans, marginaleffects and brms on the reading cases, in CPU seconds. See ../effects.cpp.
 # Usage: Rscript effects.R CASES_FOLDER CACHE_FOLDER
 
 suppressPackageStartupMessages({
@@ -29,7 +29,9 @@ cpu_seconds <- function(call) {
 
 for (name in c("reading2", "reading3")) {
   fit <- fit_case(name)
+  draws <- as_draws_array(fit)
   calls <- list(
+    "summarise_draws" = function() posterior::summarise_draws(draws),
     "emmeans + pairs" = function() {
       means <- emmeans(fit, ~condition)
       list(summary(means), summary(pairs(means)))

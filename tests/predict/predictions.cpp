@@ -163,3 +163,13 @@ TEST_CASE("a planned design has prior predictions of any statistic and its contr
   CHECK_THAT(ly::mean(missed.draws().column(0)),
              WithinAbs(2 * ly::normal_cdf(-0.8), 4 * 0.5 / std::sqrt(4000)));
 }
+
+TEST_CASE("a statistic's quantile of many values is that of a full sort") {
+  ly::Rng rng(1);
+  std::vector<double> values(GENERATE(20000, 20001));
+  for (double& value : values) value = std::round(1000 * rng.normal());
+  for (const double p : {0.0, 0.05, 0.333, 0.5, 1.0}) {
+    CHECK_THAT(ly::Statistic("quantile(" + std::to_string(p) + ")").of(values, values),
+               WithinAbs(ly::quantile(values, p), 1e-9));
+  }
+}
