@@ -54,12 +54,12 @@ def write_inputs(folder: Path, rows: int, groups: int, draws: int) -> None:
             hit = int(rng.random() < 1 / (1 + math.exp(-mean)))
             file.write(f"s{person},{'AB'[cond]},{x},{math.exp(6 + 0.2 * rng.gauss(mean, 1)):.1f},{hit}\n")
 
-    shared = {
+    shared: dict[str, object] = {
         "priors": [{"prior": "normal(0, 1)", "class": "b"}],
         "sampler": {"chains": 1, "warmup": 60, "draws": draws},
     }
-    lognormal = {"family": "lognormal", "formula": "rt" + TERMS, **shared}
-    files = {
+    lognormal: dict[str, object] = {"family": "lognormal", "formula": "rt" + TERMS, **shared}
+    files: dict[str, dict[str, object]] = {
         "lognormal": {"data": "trials.csv", **lognormal},
         "bernoulli": {"data": "trials.csv", "family": "bernoulli", "formula": "hit" + TERMS, **shared},
         "study": {
@@ -77,7 +77,11 @@ def write_inputs(folder: Path, rows: int, groups: int, draws: int) -> None:
 def seconds_of(program: Path, command: str, folder: Path) -> float:
     before = children_seconds()
     result = subprocess.run(
-        [program, *command.split()], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False
+        [program, *command.split()],
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        check=False,
     )
     if result.returncode not in (0, FAILED_ITS_CHECKS):
         sys.exit(f"{command}: {result.stderr.decode()}")
