@@ -57,6 +57,9 @@ int main() {
   const std::vector<Shape> shapes{
       {5, 2, 10, "y ~ a + (1 | subj)"},
       {30, 2, 40, "y ~ a * b + (a * b | subj)"},
+      {50, 2, 200, "y ~ a + b + c + d + e + (a + b + c + d + e || subj)"},
+      {50, 2, 200, "y ~ a + b + c + d + e + (1 | subj)"},
+      {60, 2, 3, "y ~ a + (1 | subj)"},
       {2000, 2, 10, "y ~ a + b + (a | subj)"},
       {300, 2, 30, "y ~ (a + b + c + d + e + f + g + h + i + j + k + l)^2 + (1 | subj)"},
       {20, 3, 20, "y ~ a + (1 | subj) + (1 | item)"},

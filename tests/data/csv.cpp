@@ -112,8 +112,9 @@ TEST_CASE("long columns of timestamps and of three decimals are read as short on
   std::string text = "stamp,ms,thousands\n";
   for (int i = 0; i < 40000; ++i) {
     const std::string digits = std::to_string(1000 + i % 1000).substr(1);
-    text += std::to_string(1'700'000'000'000 + i) + "," + std::to_string(990 + i / 1000) + "." + digits +
-            ",\"" + std::to_string(1 + i / 1000) + "," + digits + "\"\n";
+    text.append(std::to_string(1'700'000'000'000 + i)).append(",");
+    text.append(std::to_string(990 + i / 1000)).append(".").append(digits);
+    text.append(",\"").append(std::to_string(1 + i / 1000)).append(",").append(digits).append("\"\n");
   }
   const Table table = parse_csv(text + "00123,5,7\n");
   CHECK(table["stamp"].numbers()[39999] == 1'700'000'039'999);

@@ -184,6 +184,13 @@ TEST_CASE("a grouping with one row for each level is named as the cause") {
   CHECK_FALSE(warns("poisson"));
 }
 
+TEST_CASE("a factor of many levels mixes well") {
+  const Fit fit = sample(Model<Normal>("y ~ factor(item) + (1 | subj)", experiment(12, 170), {},
+                                       {.method = Method::partly_collapsed}),
+                         {.chains = 2, .draws = 500});
+  CHECK(fit.population()["b_Intercept"].ess_bulk > 400);
+}
+
 TEST_CASE("a bound binds its own coefficient alone") {
   const Fit fit = sample(Model<Normal>("-y ~ cond + x + (1 | subj)", experiment(8, 10),
                                        {prior(coefficient("x"), normal(0, 1), {.lb = 0})}));
@@ -221,6 +228,18 @@ TEST_CASE("an extended fit has the draws of a longer one") {
   const Fit longer = sample(model, {.chains = 2, .draws = 150, .retries = 0});
   CHECK(extend(sample(model, {.chains = 2, .draws = 100, .retries = 0}), 50).draws().values() ==
         longer.draws().values());
+}
+
+TEST_CASE("a run resumes by the method that began it, whichever would now be chosen") {
+  const Method method = GENERATE(Method::collapsed, Method::partly_collapsed);
+  const Table table = experiment(10, 8);
+  Run snapshot;
+  const SamplerOptions options{
+      .draws = 50, .checkpoint = [&](const Run& run) { snapshot = run; }, .checkpoint_seconds = 0};
+  const Fit unbroken = sample(Model<Normal>("y ~ x + (1 | subj)", table, {}, {.method = method}), options);
+  const Fit resumed = resume(Model<Normal>("y ~ x + (1 | subj)", table), {.draws = 50}, snapshot);
+  CHECK(resumed.method() == method);
+  CHECK(resumed.draws().values() == unbroken.draws().values());
 }
 
 TEST_CASE("starting values are given by name") {

@@ -32,7 +32,7 @@ inline Method cheaper_collapse(const Population& population, const CrossProducts
       shared + 40 * dense + (rows + dense / 3) * dense * (dense + 30) / (3.0 * lane_count);
   const double partly = shared + 15 * outer + 1.2 * entries + outer * outer / (2.0 * lane_count);
   // The mean of a grouping with few levels has a funnel, which only collapsing removes.
-  const double more_gradients = 2 + 20 / fewest_levels;
+  const double more_gradients = 1.1 + 16 / fewest_levels;
   return collapsed < more_gradients * partly ? Method::collapsed : Method::partly_collapsed;
 }
 

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "lindley/model/posterior_target.hpp"
+#include "lindley/sampler/chain.hpp"
+#include "lindley/sampler/mode.hpp"
 
 namespace lindley {
 namespace detail {
@@ -17,6 +19,24 @@ inline TargetFactory posterior_targets(const std::shared_ptr<const Posterior>& p
   };
 }
 
+inline std::shared_ptr<const Posterior> posterior_by(const AnyModel& model, Method method) {
+  return std::make_shared<const Posterior>(
+      AnyModel(model.family(), model.design(), model.stated_priors(), method));
+}
+
+// The cost model of another version or processor may have chosen the other collapse.
+inline std::shared_ptr<const Posterior> posterior_of_run(const AnyModel& model, const Run& run) {
+  auto chosen = std::make_shared<const Posterior>(model);
+  if (model.method() != Method::automatic || !model.is_gaussian() || run.states.empty()) return chosen;
+  try {
+    Chain::restore(std::make_unique<PosteriorTarget>(chosen, 1), run.states.front());
+    return chosen;
+  } catch (const Error&) {
+    return posterior_by(model,
+                        chosen->method() == Method::collapsed ? Method::partly_collapsed : Method::collapsed);
+  }
+}
+
 }  // namespace detail
 
 LINDLEY_INLINE Fit sample(const AnyModel& model, const SamplerOptions& options) {
@@ -24,12 +44,20 @@ LINDLEY_INLINE Fit sample(const AnyModel& model, const SamplerOptions& options) 
   const auto posterior = std::make_shared<const detail::Posterior>(model);
   SamplerOptions unnamed = options;
   unnamed.init.clear();
+  // Many coefficients mean a factor of many levels. They are strongly correlated, as the start's curvature
+  // shows.
+  const detail::Population& population = posterior->population();
+  if (options.metric == Metric::automatic &&
+      2 * population.first_covariance_coordinate() > population.dimension() &&
+      population.dimension() <= detail::largest_dense_block) {
+    unnamed.metric = Metric::dense;
+  }
   return {model, options, posterior->method(),
           run_chains(detail::posterior_targets(posterior, options), unnamed, model.variables().population)};
 }
 
 LINDLEY_INLINE Fit resume(const AnyModel& model, const SamplerOptions& options, Run unfinished) {
-  const auto posterior = std::make_shared<const detail::Posterior>(model);
+  const auto posterior = detail::posterior_of_run(model, unfinished);
   return {
       model, options, posterior->method(),
       resume(std::move(unfinished), detail::posterior_targets(posterior, options), supervision_of(options))};
@@ -37,8 +65,7 @@ LINDLEY_INLINE Fit resume(const AnyModel& model, const SamplerOptions& options, 
 
 LINDLEY_INLINE Fit extend(const Fit& fit, int more_draws, const Supervision& supervision) {
   const AnyModel& model = fit.model();
-  const auto posterior = std::make_shared<const detail::Posterior>(
-      AnyModel(model.family(), model.design(), model.stated_priors(), fit.method()));
+  const auto posterior = detail::posterior_by(model, fit.method());
   Run run = fit.run();
   run.values = fit.draws().values();
   run = extend(std::move(run), detail::posterior_targets(posterior, fit.settings()), more_draws, supervision);

@@ -60,9 +60,8 @@ LINDLEY_INLINE void Chain::find_start() {
 }
 
 LINDLEY_INLINE void Chain::guess_metric(Metric metric) {
-  constexpr Index largest_dense_block = 500;
   const Index leading = target_->dense_dimension();
-  if (metric == Metric::dense && leading > largest_dense_block) {
+  if (metric == Metric::dense && leading > detail::largest_dense_block) {
     throw Error("a dense metric serves up to 500 coordinates, and this model has " + std::to_string(leading) +
                 "; use the automatic or diagonal one");
   }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lindley/core/cholesky.hpp"
+#include "lindley/sampler/mode.hpp"
 
 namespace lindley::detail {
 
@@ -97,7 +98,8 @@ inline void improve_dense_block(const MetricWindow& window, Matrix& factor) {
     for (Index i = j; i < size; ++i) factor(i, j) *= scale;
   }
   constexpr Index fewest_for_axes = 10;
-  if (size == 1 || window.count < fewest_for_axes) return;
+  // The axes of a large block take seconds to find, which only a window as large repays.
+  if (size == 1 || window.count < (size > largest_automatic_dense_block ? size : fewest_for_axes)) return;
 
   const Index half = window.count / 2;
   const PairedDraws early = whitened_draws(window, 0, half, factor);

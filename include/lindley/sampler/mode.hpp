@@ -46,6 +46,7 @@ LINDLEY_INLINE double finite_log_density(Target& target, const Vector& position,
 
 // Beyond this size, a dense matrix costs more to learn and apply than it usually saves.
 inline constexpr Index largest_automatic_dense_block = 150;
+inline constexpr Index largest_dense_block = 500;
 
 }  // namespace detail
 }  // namespace lindley

@@ -15,7 +15,7 @@ namespace lindley {
 
 struct Run;
 
-// The metric of a target's leading coordinates. `automatic` is dense for up to 150 of them.
+// The metric of a target's leading coordinates. `automatic` is dense for up to 150, or 500 coefficients.
 enum class Metric { automatic, diagonal, dense };
 
 LINDLEY_INLINE std::string metric_name(Metric metric);
