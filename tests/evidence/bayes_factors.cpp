@@ -90,6 +90,16 @@ TEST_CASE("contrasts and joint tests equal the Bayes factors of the models that 
   }
 }
 
+TEST_CASE("a joint test has its closed form in a partly collapsed fit too") {
+  const auto test_by = [](Method method) {
+    const Model<Normal> model("y ~ cond + x + (1 | subj)", experiment(10, 4),
+                              {prior(coefficients(), normal(0, 1))}, {.method = method});
+    return savage_dickey(sample(model), "condb = 0.5 & x = 0.3", {.method = DensityMethod::conditional});
+  };
+  const auto whole = test_by(Method::collapsed), partly = test_by(Method::partly_collapsed);
+  CHECK_THAT(partly.log_bf01, WithinAbs(whole.log_bf01, 4 * std::hypot(whole.mcse, partly.mcse)));
+}
+
 TEST_CASE("a centred intercept is tested as a contrast, under any priors") {
   const Table table = experiment(10, 8);
   const std::vector priors{prior(intercept(), student_t(4, 0, 1)), prior(coefficients(), normal(0, 1)),

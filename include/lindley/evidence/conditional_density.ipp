@@ -195,8 +195,13 @@ LINDLEY_INLINE std::optional<WeightAverage> average_conditional_density(const Fi
     return fit.model().priors().coefficients[c].unbounded_normal().has_value();
   };
   const Index all = fit.draws().size();
-  if (fit.method() == Method::collapsed && std::all_of(involved.begin(), involved.end(), is_normal)) {
-    return average_over_draws<NormalConditional>({fit, fit.method()}, null, all, threads);
+  // Several contrasts have no line to follow, so their model is collapsed after all, unless that is dear.
+  constexpr Index small_dense_block = 64;
+  const bool collapses = fit.method() == Method::collapsed ||
+                         (fit.method() == Method::partly_collapsed && null.values.size() > 1 &&
+                          lay_out(fit.model()).primary().offset <= small_dense_block);
+  if (collapses && std::all_of(involved.begin(), involved.end(), is_normal)) {
+    return average_over_draws<NormalConditional>({fit, Method::collapsed}, null, all, threads);
   }
   if (null.values.size() > 1) return std::nullopt;
 

@@ -11,9 +11,6 @@
 
 namespace lindley::detail {
 
-// The same model, put to the sampler in another way.
-LINDLEY_INLINE AnyModel with_method(const AnyModel& model, Method method);
-
 // Where the layout has one of the design's groupings.
 LINDLEY_INLINE Index layout_place(const LatentLayout& layout, Index grouping);
 

@@ -11,11 +11,6 @@
 
 namespace lindley::detail {
 
-LINDLEY_INLINE AnyModel with_method(const AnyModel& model, Method method) {
-  return model.method() == method ? model
-                                  : AnyModel(model.family(), model.design(), model.stated_priors(), method);
-}
-
 LINDLEY_INLINE Index layout_place(const LatentLayout& layout, Index grouping) {
   const auto is_it = [grouping](const LatentLayout::Group& group) { return group.grouping == grouping; };
   return std::find_if(layout.groups.begin(), layout.groups.end(), is_it) - layout.groups.begin();

@@ -10,6 +10,9 @@
 
 namespace lindley::detail {
 
+// The same model, put to the sampler in another way.
+LINDLEY_INLINE AnyModel with_method(const AnyModel& model, Method method);
+
 // What the chains share. Immutable.
 class Posterior {
  public:

@@ -12,6 +12,11 @@
 
 namespace lindley::detail {
 
+LINDLEY_INLINE AnyModel with_method(const AnyModel& model, Method method) {
+  return model.method() == method ? model
+                                  : AnyModel(model.family(), model.design(), model.stated_priors(), method);
+}
+
 // Compares rough nanoseconds for each effective draw. Collapsing everything gives the fewest gradients, but
 // each costs the cube of the dense block. The constants were fitted to benchmarks/methods.cpp.
 inline Method cheaper_collapse(const Population& population, const CrossProducts& products,

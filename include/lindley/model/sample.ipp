@@ -19,11 +19,6 @@ inline TargetFactory posterior_targets(const std::shared_ptr<const Posterior>& p
   };
 }
 
-inline std::shared_ptr<const Posterior> posterior_by(const AnyModel& model, Method method) {
-  return std::make_shared<const Posterior>(
-      AnyModel(model.family(), model.design(), model.stated_priors(), method));
-}
-
 // The cost model of another version or processor may have chosen the other collapse.
 inline std::shared_ptr<const Posterior> posterior_of_run(const AnyModel& model, const Run& run) {
   auto chosen = std::make_shared<const Posterior>(model);
@@ -32,8 +27,8 @@ inline std::shared_ptr<const Posterior> posterior_of_run(const AnyModel& model, 
     Chain::restore(std::make_unique<PosteriorTarget>(chosen, 1), run.states.front());
     return chosen;
   } catch (const Error&) {
-    return posterior_by(model,
-                        chosen->method() == Method::collapsed ? Method::partly_collapsed : Method::collapsed);
+    const Method other = chosen->method() == Method::collapsed ? Method::partly_collapsed : Method::collapsed;
+    return std::make_shared<const Posterior>(with_method(model, other));
   }
 }
 
@@ -65,7 +60,7 @@ LINDLEY_INLINE Fit resume(const AnyModel& model, const SamplerOptions& options, 
 
 LINDLEY_INLINE Fit extend(const Fit& fit, int more_draws, const Supervision& supervision) {
   const AnyModel& model = fit.model();
-  const auto posterior = detail::posterior_by(model, fit.method());
+  const auto posterior = std::make_shared<const detail::Posterior>(detail::with_method(model, fit.method()));
   Run run = fit.run();
   run.values = fit.draws().values();
   run = extend(std::move(run), detail::posterior_targets(posterior, fit.settings()), more_draws, supervision);
