@@ -146,6 +146,16 @@ TEST_CASE("a loaded fit keeps the defaults that it was fitted with") {
   CHECK_THROWS_WITH(reloaded(), mentions("no longer give the variables"));
 }
 
+TEST_CASE("a fit opens although today's defaults would refuse its model") {
+  const ScratchFolder folder;
+  const Table table = derive(odd_trials(), "day", "x + 20240115");
+  const Fit fit = sample(Model<Normal>("y ~ (day | person)", table, {prior(cor(), lkj(1))}), brief());
+  detail::FitRecipe recipe = detail::recipe_of(fit.model(), fit.settings());
+  recipe.stated_priors.clear();
+  detail::write_fit_record(folder / "fit", true, recipe, fit.method(), fit.run(), fit.draws().values());
+  CHECK(same_draws(load_fit(folder / "fit"), fit));
+}
+
 TEST_CASE("a user's own family must be passed back") {
   const ScratchFolder folder;
   const Fit fit = sample(Model<Laplace>("y ~ x", odd_trials()), brief());

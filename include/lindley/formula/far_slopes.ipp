@@ -75,7 +75,7 @@ LINDLEY_INLINE void require_near_enough(const DesignColumn& slope, double distan
   if (distance < 1e5) return;
   throw Error("the slope of " + slope.name +
               " varies by group, but its values lie over 100,000 SDs from zero; subtract " +
-              rounded_text(slope.mean) + " or so from them");
+              rounded_text(slope.mean, 9) + " or so from them");
 }
 
 LINDLEY_INLINE Problem far_slope_warning(const Design& design, std::size_t grouping, Index slope,

@@ -24,13 +24,22 @@ inline AnyFamily family_of_recipe(const FitRecipe& recipe, const std::optional<A
   throw Error("its family, " + in_quotes(name) + ", is not one of lindley's; pass that family to load_fit");
 }
 
+// Defaults may have changed since, even so as to refuse the model, but the draws came from those that were
+// saved.
+inline AnyModel model_with_saved_priors(const FitRecipe& recipe, const AnyFamily& family,
+                                        const Design& design) {
+  try {
+    AnyModel model(family, design, recipe.stated_priors, recipe.method);
+    if (explicit_priors(model.priors()) == recipe.explicit_priors) return model;
+  } catch (const Error&) {  // what is wrong under any priors is thrown again below
+  }
+  return {family, design, recipe.explicit_priors, recipe.method};
+}
+
 inline AnyModel model_of_recipe(const FitRecipe& recipe, const AnyFamily& family) {
   const Design design =
       Design(recipe.formulas, recipe.data, family, recipe.design).with_dropped(recipe.dropped);
-  AnyModel model(family, design, recipe.stated_priors, recipe.method);
-  // Defaults may have changed since, but the draws came from those that were saved.
-  if (explicit_priors(model.priors()) != recipe.explicit_priors)
-    model = model.with_priors(recipe.explicit_priors);
+  AnyModel model = model_with_saved_priors(recipe, family, design);
   if (model.variables().names != recipe.variables) {
     throw Error("its formulas no longer give the variables that were saved; fit the model again");
   }
