@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/decision/derive.hpp"
 #include "lindley/evidence/nested.hpp"
@@ -55,12 +56,9 @@ inline std::vector<std::string> sensitivity_estimates(const AnyModel& model,
 
 inline std::set<std::string> estimated_variables(const AnyModel& model, const SensitivityOptions& options) {
   const std::vector<std::string>& names = model.variables().names;
-  const auto is_variable = [&](const std::string& text) {
-    return std::find(names.begin(), names.end(), text) != names.end();
-  };
   std::set<std::string> found;
   for (const std::string& text : sensitivity_estimates(model, options)) {
-    const bool is_name = is_variable(text) || is_variable("b_" + text);
+    const bool is_name = has_name(names, text) || has_name(names, "b_" + text);
     for (const std::string& name :
          is_name ? std::vector{text} : names_in(parse_expression(text, syntax_of_draws))) {
       if (name != "pi") found.insert(names[position_of_variable(model.variables(), name)]);
@@ -133,7 +131,7 @@ inline ScenarioModels scenario_models(const AnyModel& base, const PriorScenario&
           std::array<NamedModel, 2>{{{"the model", models.model}, {"the nested model", *models.nested}}});
       const std::vector<std::string>& kept = models.nested->variables().names;
       for (Index i = 0; i < base.variables().population; ++i) {
-        if (std::find(kept.begin(), kept.end(), names[i]) == kept.end()) followed.insert(names[i]);
+        if (!has_name(kept, names[i])) followed.insert(names[i]);
       }
     }
     require_priors_varied(models.model, scenario, followed);
@@ -169,7 +167,7 @@ inline Sensitivity::Row examine_scenario(const ScenarioModels& models,
     const std::vector<std::string>& kept = models.nested->variables().names;
     std::erase_if(settings.init, [&](const auto& start) {
       const std::string& name = fit.draws().names()[fit.draws().position(start.first)];
-      return std::find(kept.begin(), kept.end(), name) == kept.end();
+      return !has_name(kept, name);
     });
     merge_warnings(
         warnings,

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/predict/averaging.hpp"
 
@@ -23,7 +24,7 @@ class Counterfactuals {
     std::vector<Column> columns;
     for (const std::string& name : varied_) columns.push_back(grid_values(design, name, options.at, true));
     for (const std::string& name : column_names(options.at)) {
-      if (is_among(name, varied_)) continue;
+      if (has_name(varied_, name)) continue;
       const Column& values = columns.emplace_back(grid_values(design, name, options.at, true));
       if (values.size() > 1) varied_.push_back(name);
       if (values.size() == 1) fixed_.push_back(name + " = " + values.text(0));
@@ -127,7 +128,7 @@ LINDLEY_INLINE Estimates average_comparisons(const ModelDraws& source, const std
   }
   const Design& design = source.design();
   const bool steps = detail::variable_named(design, variable).role == DataVariable::Role::numeric &&
-                     !detail::is_among(variable, detail::column_names(options.at)) &&
+                     !detail::has_name(detail::column_names(options.at), variable) &&
                      (options.step || detail::grid_values(design, variable, {}, false).size() == 1);
   const Estimates averages = steps ? detail::stepped_predictions(source, variable, options)
                                    : average_predictions(source, variable, options);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/predict/grid.hpp"
 #include "lindley/predict/replicates.hpp"
@@ -191,7 +192,7 @@ LINDLEY_INLINE PredictiveCheck predictive_check(const ModelDraws& source, const 
 LINDLEY_INLINE PredictiveCheck participant_check(const ModelDraws& source, CheckOptions options) {
   const Index g = detail::grouping_position(source.design(), options.grouping);
   for (const std::string& column : detail::grouping_columns(source.design(), g)) {
-    if (!detail::is_among(column, options.by)) options.by.push_back(column);
+    if (!detail::has_name(options.by, column)) options.by.push_back(column);
   }
   return predictive_check(source, options);
 }

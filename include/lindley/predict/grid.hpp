@@ -41,7 +41,6 @@ LINDLEY_INLINE TableCells cells_by(const Table& table, std::span<const std::stri
 LINDLEY_INLINE std::vector<std::string> labels_at(const Table& table, std::span<const std::string> names,
                                                   Index row);
 
-LINDLEY_INLINE bool is_among(const std::string& name, std::span<const std::string> names);
 LINDLEY_INLINE void require_distinct_names(std::span<const std::string> names);
 LINDLEY_INLINE std::vector<std::string> column_names(std::span<const Column> columns);
 

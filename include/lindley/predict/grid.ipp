@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/draws/statistics.hpp"
 #include "lindley/predict/row_classes.hpp"
@@ -48,13 +49,9 @@ LINDLEY_INLINE TableCells cells_by(const Table& table, std::span<const std::stri
   return cells;
 }
 
-LINDLEY_INLINE bool is_among(const std::string& name, std::span<const std::string> names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 LINDLEY_INLINE void require_distinct_names(std::span<const std::string> names) {
   for (std::size_t i = 0; i < names.size(); ++i) {
-    if (is_among(names[i], names.first(i))) throw Error(in_quotes(names[i]) + " is named twice");
+    if (has_name(names.first(i), names[i])) throw Error(in_quotes(names[i]) + " is named twice");
   }
 }
 
@@ -158,7 +155,7 @@ LINDLEY_INLINE Targets grid_targets(const Design& design, Targets targets,
   const std::vector<For> stated = resolve_targets(design, targets, For::these);
   for (Index g = 0; g < std::ssize(stated); ++g) {
     const std::vector<std::string> columns = grouping_columns(design, g);
-    const auto is_given = [&](const std::string& column) { return is_among(column, names); };
+    const auto is_given = [&](const std::string& column) { return has_name(names, column); };
     const auto is_id = [&](const std::string& column) {
       return variable_named(design, column).role == DataVariable::Role::grouping;
     };
@@ -170,7 +167,7 @@ LINDLEY_INLINE Targets grid_targets(const Design& design, Targets targets,
     }
   }
   for (const std::string& id : ids_unused) {
-    if (!is_among(id, ids_used))
+    if (!has_name(ids_used, id))
       throw Error(in_quotes(id) + " makes no difference to this target; use \"these\"");
   }
   targets.all = targets.all.value_or(For::typical);
@@ -185,7 +182,7 @@ LINDLEY_INLINE Table prediction_grid(const AnyModel& model, const std::vector<Co
   for (const DataVariable& variable : design.variables()) {
     const bool predicts =
         variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::numeric;
-    if (predicts && !detail::is_among(variable.name, names)) names.push_back(variable.name);
+    if (predicts && !detail::has_name(names, variable.name)) names.push_back(variable.name);
   }
   std::vector<Column> columns;
   columns.reserve(names.size());

@@ -46,7 +46,7 @@ class ReferenceGrid {
     require_distinct_names(by_);
     names_ = by_;
     for (const std::string& name : column_names(options.at)) {
-      if (!is_among(name, by_)) names_.push_back(name);
+      if (!has_name(by_, name)) names_.push_back(name);
     }
     const bool has_stimulus = source.model().likelihood().has_stimulus();
     row_options_ = {.outcome = options.outcome.value_or(has_stimulus ? Outcome::mean() : Outcome::link()),
@@ -77,7 +77,7 @@ class ReferenceGrid {
     Index cells = 1;
     for (std::size_t i = 0; i < by_.size(); ++i) cells *= columns_[i].size();
     // Labelling them takes seconds, and only combinations of ids can turn out to have no rows.
-    if (count_in(id_columns(), [&](const std::string& id) { return is_among(id, names_); }) < 2)
+    if (count_in(id_columns(), [&](const std::string& id) { return has_name(names_, id); }) < 2)
       require_room_for(draws_, cells);
     for (Index cell = 0; cell < cells; ++cell) grid.labels.push_back(labels_at(grid.table, by_, cell));
     for (Index row = 0; row < grid.table.rows(); ++row) grid.cell_of_row.push_back(row % cells);
@@ -92,11 +92,11 @@ class ReferenceGrid {
     for (const DataVariable& variable : design_.variables()) {
       const bool predicts =
           variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::numeric;
-      if (predicts && !is_among(variable.name, names_)) names_.push_back(variable.name);
+      if (predicts && !has_name(names_, variable.name)) names_.push_back(variable.name);
     }
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const std::string& name = names_[i];
-      if (i >= stated && !is_among(name, relevant) && !is_among(name, id_columns())) {
+      if (i >= stated && !has_name(relevant, name) && !has_name(id_columns(), name)) {
         columns_.push_back(design_.data()[name].take(std::array<Index, 1>{0}));
         continue;
       }
@@ -118,7 +118,7 @@ class ReferenceGrid {
     std::vector<std::string> ids;
     for (Index g = 0; g < std::ssize(targets); ++g) {
       for (const std::string& column : grouping_columns(design_, g)) {
-        if (targets[g] == For::these && !is_among(column, ids)) ids.push_back(column);
+        if (targets[g] == For::these && !has_name(ids, column)) ids.push_back(column);
       }
     }
     return ids;
@@ -138,9 +138,9 @@ class ReferenceGrid {
   [[nodiscard]] WeightedRows with_fitted_ids(const WeightedRows& grid) const {
     const std::vector<std::string> ids = id_columns();
     std::vector<std::string> shared = ids;
-    std::erase_if(shared, [&](const std::string& id) { return !is_among(id, names_); });
+    std::erase_if(shared, [&](const std::string& id) { return !has_name(names_, id); });
     for (const Column& given : options_.at) {
-      for (Index i = 0; i < given.size() && is_among(given.name(), shared); ++i) {
+      for (Index i = 0; i < given.size() && has_name(shared, given.name()); ++i) {
         position_of(given.text(i), variable_named(design_, given.name()).levels, given.name() + " level");
       }
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/predict/average_effects.hpp"
 #include "lindley/predict/marginal_means.hpp"
@@ -28,7 +29,7 @@ inline Estimates psychometric_participants(const ModelDraws& source, const Outco
   const Index g = grouping_position(source.design(), options.grouping);
   std::vector<std::string> by = factors;
   for (const std::string& column : grouping_columns(source.design(), g)) {
-    if (!is_among(column, by)) by.push_back(column);
+    if (!has_name(by, column)) by.push_back(column);
   }
   return average_predictions(source, {},
                              {.outcome = outcome,

@@ -19,8 +19,7 @@ namespace detail {
 
 using StatisticFunction = std::function<double(Statistic::Values, Statistic::Values)>;
 
-// Each replicate of a large data set needs one or two, for which selecting is many times quicker than
-// sorting.
+// Each replicate needs only one or two, which takes no full sort.
 inline double selected_quantile(Statistic::Values y, double probability) {
   constexpr std::size_t many = 10'000;
   if (y.size() < many || std::isnan(sum_of_squares(y))) return quantile(y, probability);

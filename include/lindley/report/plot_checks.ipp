@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/predict/grid.hpp"
 #include "lindley/report/draws_marks.hpp"
@@ -107,7 +108,7 @@ inline Axis statistic_axis(const Estimates& statistics, const Estimate& row) {
   const std::string response = axis.title.substr(at + simulated.size());
   const std::string statistic = axis.title.substr(0, at);
   const std::array<std::string, 6> in_units{"mean", "sd", "median", "min", "max", "quantile"};
-  const bool keeps_units = is_among(statistic.substr(0, statistic.find("(0.")), in_units);
+  const bool keeps_units = has_name(in_units, statistic.substr(0, statistic.find("(0.")));
   return {.title = statistic + " of " + response, .unit = keeps_units ? response : ""};
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/report/draws_marks.hpp"
 #include "lindley/report/estimate_facets.hpp"
@@ -92,7 +93,7 @@ LINDLEY_INLINE Figure plot_covariate(const ModelDraws& source, const std::string
                     .weights = options.weights,
                     .level = options.level,
                     .hdi = false};
-  if (!detail::is_among(covariate, detail::column_names(grid.at))) {
+  if (!detail::has_name(detail::column_names(grid.at), covariate)) {
     grid.at.push_back(detail::values_across(source.design().data()[covariate], 41));
   }
   std::vector<std::string> by = options.by;

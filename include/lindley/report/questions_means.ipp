@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "lindley/core/lists.hpp"
 #include "lindley/core/text.hpp"
 #include "lindley/predict/average_effects.hpp"
 #include "lindley/predict/contrasts.hpp"
@@ -79,7 +80,7 @@ inline std::optional<ContrastOptions> read_contrasts(Inquiry& inquiry) {
 inline std::vector<std::string> read_by_and_within(Inquiry& inquiry) {
   std::vector<std::string> by = inquiry.texts("by");
   for (const std::string& name : inquiry.texts("within")) {
-    if (!is_among(name, by)) by.push_back(name);
+    if (!has_name(by, name)) by.push_back(name);
   }
   return by;
 }
