@@ -12,6 +12,13 @@ LINDLEY_HOT T weighted(Lanes weight, const T& term) {
   return select(weight == 0, T(0), term * weight);
 }
 
+// The log probabilities of a response up to some value, and of one above it. Each keeps its digits.
+template <LaneNumber T>
+struct LogTails {
+  T lower;
+  T upper;
+};
+
 namespace detail {
 
 // The cells of a family with no sufficient statistics: only equal responses merge.

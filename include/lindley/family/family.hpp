@@ -2,12 +2,15 @@
 // family decides by these and by those of its parameters, never by a name.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "lindley/family/link.hpp"
@@ -20,29 +23,72 @@ class Likelihood;
 struct Observation {
   double response = 0;
   double trials = 1;
-  double stimulus = 0;  // the right side of the main formula, where a family has a curve of its own
+  double stimulus = 0;        // the right side of the main formula, where a family has a curve of its own
+  double weight = 1;          // multiplies the row's log density
+  double standard_error = 0;  // of the response, which is known
+  double censoring = 0;       // the true value is at most the response (-1), above it (1), or up to `end` (2)
+  double end = 0;
+  double lower = -infinity;  // responses outside these two could not have been recorded
+  double upper = infinity;
+  double decision = 0;                // which response a time belongs to, from 0
+  double threshold_group = 0;         // from 0
+  std::span<const double> columns{};  // the family's `row_columns`, then those of vreal(); kept by the rows
 
-  bool operator==(const Observation&) const = default;
+  bool operator==(const Observation& other) const {
+    const auto numbers = [](const Observation& row) {
+      return std::tie(row.response, row.trials, row.stimulus, row.weight, row.standard_error, row.censoring,
+                      row.end, row.lower, row.upper, row.decision, row.threshold_group);
+    };
+    return numbers(*this) == numbers(other) && std::ranges::equal(columns, other.columns);
+  }
 };
 
-// A column that follows the response and a bar, as in `y | trials(n)`. A new one is a member of Observation
-// and an entry in its family's `additions`: designs, predictions and comparisons carry it from there.
+// A column that follows the response and a bar, as in `y | trials(n)`. Designs, predictions and comparisons
+// carry it to its member of Observation.
 struct Addition {
   std::string name;
   double Observation::*member;
 
   static Addition trials() { return {"trials", &Observation::trials}; }
+  static Addition decision() { return {"dec", &Observation::decision}; }
+  static Addition threshold_group() { return {"thres", &Observation::threshold_group}; }
 };
 
 // A family as files spell it.
 struct FamilySpec {
-  std::string name{};                         // "normal", "binomial", "psychometric"
+  using NamedTexts = std::vector<std::pair<std::string, std::string>>;
+
+  std::string name{};                         // "normal", "binomial", "mixture(von_mises, uniform)"
   std::string link{};                         // empty for the family's default
   std::string curve{};                        // of a psychometric family
-  std::vector<double> bounds{};               // of an ordered beta scale
+  std::vector<double> bounds{};               // of the response
   std::map<std::string, double> constants{};  // "alternatives", "lapse", "guess"
 
+  // Of a family that is typed as text.
+  NamedTexts parameters{};  // each with its link
+  std::string log_density{};
+  NamedTexts probabilities{};  // in its place: an expression for each category
+
   bool operator==(const FamilySpec&) const = default;
+};
+
+// What a model's formulas and table ask of its family. This can change the family's parameters.
+struct FamilyUse {
+  std::vector<std::string> categories{};        // of the response, in their order; numbers as text
+  std::vector<std::string> decisions{};         // the labels of dec()
+  std::vector<std::string> threshold_groups{};  // the labels of thres(gr = )
+  std::vector<std::string> modelled{};          // the parameters that have formulas of their own
+  int columns = 0;                              // in vreal()
+  bool category_specific = false;               // the main formula has cs()
+  bool weighted = false;
+  bool censored = false;
+  bool truncated = false;
+  bool has_standard_errors = false;
+  bool keeps_sigma = false;  // beside them
+
+  [[nodiscard]] bool changes_density() const {
+    return weighted || censored || truncated || has_standard_errors;
+  }
 };
 
 // What a family's density is taken with respect to. Likelihoods can be compared only under one measure.
@@ -68,6 +114,7 @@ struct AnyFamily {
     binary,    // or two labels, of which the second is 1
     count,     // of successes, with `trials()`
     category,  // or labels, numbered from 1 in the order of their levels
+    nominal,   // the same, but the order means nothing, and numbers are labels too
   };
 
   FamilySpec spec{};
@@ -78,6 +125,17 @@ struct AnyFamily {
   std::optional<BaseMeasure> measure = BaseMeasure{};  // empty for a user's family that doesn't say
   bool is_custom = false;                    // a user's, whose density is checked before it gives evidence
   std::vector<std::string> formula_names{};  // the parameters that a formula may model, in their order
+  // Those that take the main formula unless they have their own. If none, it is the first of the above alone.
+  std::vector<std::string> main_names{};
+  std::vector<std::string> category_specific_names{};    // those that take the terms in cs(), in order
+  std::vector<std::vector<std::string>> exchangeable{};  // sets that could swap, whose intercepts get ordered
+  std::vector<std::string> categories{};                 // if the family itself names them
+  std::vector<std::string> row_columns{};                // of the table, which it reads by name
+  bool takes_columns = false;                            // in vreal()
+  bool allows_missing_columns = false;                   // which are then NaN
+
+  // The family as one model uses it; empty if that is always the same. See `family_for`.
+  std::function<AnyFamily(const FamilyUse&)> adapt{};
 
   // The likelihood for these rows, which set the scale of default priors and the number of categories. It
   // tolerates impossible rows, so that the caller can ask for its `objection` to each.
@@ -85,6 +143,9 @@ struct AnyFamily {
 
   [[nodiscard]] bool counts_successes() const {
     return response == Response::binary || response == Response::count;
+  }
+  [[nodiscard]] bool has_categories() const {
+    return response == Response::category || response == Response::nominal;
   }
   [[nodiscard]] bool is_discrete() const { return measure && measure->discrete; }
 };

@@ -20,7 +20,8 @@ struct FamilyParameter {
   enum class Role {
     predictor,  // always has a formula, `~ 1` unless given: mu, or a psychometric alpha
     scalar,     // one number on its natural scale unless given a formula: sigma
-    cutpoint,   // one of an increasing series, on the link scale, with no formula
+    cutpoint,   // one of a series, on the link scale, with no formula
+    share,      // one of some neighbours that sum to one, with a log link, no formula and a Dirichlet prior
   };
   // Of its natural scale. Units, ratios and percentages follow from this and the link.
   enum class Meaning {
@@ -42,6 +43,8 @@ struct FamilyParameter {
   Meaning meaning = Meaning::plain;
   // The data cannot tell extreme values apart, as with a curve's slope. Its default SDs get light tails.
   bool saturates = false;
+  int series = 0;          // neighbouring cutpoints or shares with the same number belong together
+  bool increasing = true;  // of cutpoints. Those that needn't be ordered have `default_prior`
 };
 
 // Consecutive runs of cells. In each lane, the cells of a run share their parameters.
@@ -80,7 +83,7 @@ class Likelihood {
   // How the normal distribution enters, if the coefficients can be integrated out in closed form.
   enum class Gaussian { no, response, log_response };
 
-  static constexpr int largest_cell = 8;
+  static constexpr int largest_cell = 40;
 
   LINDLEY_INLINE Likelihood(AnyFamily family, std::vector<FamilyParameter> parameters, int cell_size,
                             int weight_count);
@@ -93,6 +96,8 @@ class Likelihood {
   // The first is what the main formula predicts, unless the family `has_stimulus`.
   [[nodiscard]] const std::vector<FamilyParameter>& parameters() const { return parameters_; }
   [[nodiscard]] virtual Gaussian gaussian() const { return Gaussian::no; }
+  // The same, but rows may have weights, or standard errors in place of sigma.
+  [[nodiscard]] virtual Gaussian weighted_gaussian() const { return gaussian(); }
 
   // Why a row is impossible whatever the parameters: "3 successes in 2 trials".
   [[nodiscard]] LINDLEY_INLINE virtual std::optional<std::string> objection(const Observation& row) const;
@@ -104,6 +109,12 @@ class Likelihood {
   [[nodiscard]] int cell_size() const { return cell_size_; }
   void mute(std::span<double> cell) const { std::fill_n(cell.begin(), weight_count_, 0.0); }
   virtual void differentiate(const CellBlock& block) const = 0;
+  // Where the cutpoints are the last parameters and a row reads just two neighbours among many, this gives
+  // the first of the two, counted from 0. The rows of a run then agree in it, and `differentiate` gets those
+  // two in place of all the cutpoints. Either every row has a value or none has.
+  [[nodiscard]] virtual std::optional<int> first_cutpoint_of(const Observation& /*row*/) const {
+    return std::nullopt;
+  }
 
   // One result for each row. The log density keeps every constant, and the CDF includes the row's response.
   // The others ignore the response.
@@ -112,6 +123,15 @@ class Likelihood {
   virtual void mean(const RowBlock& block, double* results) const = 0;
   virtual void median(const RowBlock& block, double* results) const = 0;
   virtual void simulate(const RowBlock& block, Rng& rng, double* results) const = 0;
+
+  // Whole rows, as an experiment would record them: with a new response, and a new decision or censoring.
+  LINDLEY_INLINE virtual void simulate_rows(const RowBlock& block, Rng& rng, Observation* results) const;
+  // Of each row's decision. The CDF, mean and median of such a family are those of the time, whatever the
+  // decision.
+  LINDLEY_INLINE virtual void decision_probability(const RowBlock& block, double* results) const;
+  // Of a mixture: its components' names, and the probability that one of them gave each row's response.
+  [[nodiscard]] virtual std::vector<std::string> components() const { return {}; }
+  LINDLEY_INLINE virtual void membership(const RowBlock& block, int component, double* results) const;
 
  protected:
   // Fills each row's own cell, and returns the part of its log density that no parameter changes.

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "lindley/core/error.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 
@@ -46,14 +47,32 @@ LINDLEY_INLINE std::optional<std::string> Likelihood::objection(const Observatio
   return unless(std::isfinite(y), "is not finite");
 }
 
+LINDLEY_INLINE void Likelihood::simulate_rows(const RowBlock& block, Rng& rng, Observation* results) const {
+  std::vector<double> responses(block.rows.size());
+  simulate(block, rng, responses.data());
+  for (std::size_t i = 0; i < responses.size(); ++i) {
+    results[i] = block.rows[i];
+    results[i].response = responses[i];
+  }
+}
+
+LINDLEY_INLINE void Likelihood::decision_probability(const RowBlock& /*block*/, double* /*results*/) const {
+  throw Error("the " + spec().name + " family has no decisions");
+}
+
+LINDLEY_INLINE void Likelihood::membership(const RowBlock& /*block*/, int /*component*/,
+                                           double* /*results*/) const {
+  throw Error("the " + spec().name + " family is no mixture");
+}
+
 LINDLEY_INLINE double Likelihood::append_cells(std::span<const Observation> rows,
                                                std::vector<double>& cells) const {
   if (rows.empty()) return 0;
   std::vector<double> row_cells;
   row_cells.reserve(rows.size() * cell_size_);
   double constant = 0;
+  std::array<Lanes, largest_cell> cell;
   for (std::size_t first = 0; first < rows.size(); first += lane_count) {
-    std::array<Lanes, largest_cell> cell;
     const Lanes constants = write_cell({rows.subspan(first)}, cell.data());
     for (int lane = 0; lane < lane_count && first + lane < rows.size(); ++lane) {
       constant += constants[lane];
