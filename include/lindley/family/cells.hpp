@@ -14,7 +14,7 @@ LINDLEY_HOT T weighted(Lanes weight, const T& term) {
 
 // The log probabilities of a response up to some value, and of one above it. Each keeps its digits.
 template <LaneNumber T>
-struct LogTails {
+struct LogCdf {
   T lower;
   T upper;
 };

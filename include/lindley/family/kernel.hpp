@@ -25,7 +25,7 @@ using Predictors = std::span<const double>;
 //   bool differentiate_run(cells, count, parameters, Dual& result), which declines by returning false;
 //   void merge(row_cells, cells), if its cells don't merge by adding weights;
 //   objection(row), to rows that its support allows;
-//   LogTails<T> log_tails(parameters, Lanes response, Lanes trials), for censoring and truncation, which
+//   LogCdf<T> log_tails(parameters, Lanes response, Lanes trials), for censoring and truncation, which
 //     otherwise differentiate `cdf` numerically;
 //   a constant `gaussian`.
 template <class K>
