@@ -1,16 +1,49 @@
 #include "output.hpp"
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
+
 #include <algorithm>
 
 #include "lindley/io/formats.hpp"
 #include "lindley/model/model_problems.hpp"
 
 namespace cli {
+namespace {
+
+// After them comes their text as a terminal shows it, unless they are too long for anyone to read.
+void print_binary(const std::vector<lindley::Sheet>& sheets) {
+  constexpr std::size_t most_rows_as_text = 2000;
+  lindley::detail::TableFileWriter& tables = binary_output();
+  std::size_t rows = 0;
+  for (const lindley::Sheet& sheet : sheets) {
+    tables.add(sheet);
+    rows += sheet.rows.size();
+  }
+  if (rows <= most_rows_as_text)
+    tables.add({.key = "text", .columns = {{"text", "Text"}}, .rows = {{lindley::to_text(sheets)}}});
+}
+
+}  // namespace
+
+lindley::detail::TableFileWriter& binary_output() {
+#ifdef _WIN32
+  _setmode(1, _O_BINARY);
+#endif
+  static lindley::detail::TableFileWriter tables(std::cout);
+  return tables;
+}
 
 std::vector<Option> Printer::after(std::vector<Option> options) {
   options.push_back({"--json", "", "Print JSON", &json_});
-  options.push_back(
-      {"--format", "NAME", "Print as", &format_, false, {"text", "json", "markdown", "latex", "csv"}});
+  options.push_back({"--format",
+                     "NAME",
+                     "Print as",
+                     &format_,
+                     false,
+                     {"text", "json", "markdown", "latex", "csv", "binary"}});
   return options;
 }
 
@@ -23,6 +56,7 @@ void Printer::check() const {
 void Printer::print(const std::vector<lindley::Sheet>& sheets,
                     const std::function<lindley::JsonValue()>& json) const {
   check();
+  if (is_binary()) return print_binary(sheets);
   if (format_ == "markdown") return lindley::write_markdown(std::cout, sheets);
   if (format_ == "latex") return lindley::write_latex(std::cout, sheets);
   if (format_ == "csv") return lindley::write_csv(std::cout, sheets);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "command.hpp"
+#include "lindley/detail/formats/table_file.hpp"
 #include "lindley/io/json.hpp"
 #include "lindley/model/model.hpp"
 
@@ -19,6 +20,7 @@ class Printer {
   // Refuses options that disagree. A command calls it before any long work.
   void check() const;
   [[nodiscard]] bool is_chosen() const { return json_ || !format_.empty(); }
+  [[nodiscard]] bool is_binary() const { return format_ == "binary"; }
 
   template <lindley::Tabular Result>
   void print(const Result& result) const {
@@ -34,6 +36,9 @@ class Printer {
   bool json_ = false;
   std::string format_;
 };
+
+// The table file on the standard output, which the first call starts.
+lindley::detail::TableFileWriter& binary_output();
 
 // A line on the standard error.
 void tell(std::string message);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "lindley/detail/csv/files.hpp"
 #include "lindley/detail/text/text.hpp"
 
 namespace cli {
@@ -58,6 +59,13 @@ JsonValue value_of_word(const std::string& word, Form form, const std::string& p
 
 }  // namespace
 
+JsonValue keys_in_file(const std::string& path) {
+  if (path.empty()) return JsonValue::object();
+  JsonValue keys = lindley::parse_json(detail::read_whole_file(path, lindley::most_json_bytes), path);
+  static_cast<void>(keys.as_object());
+  return keys;
+}
+
 QuestionOptions::QuestionOptions(const lindley::QuestionKind& kind)
     : kind_(kind.name), positional_(kind.subject) {
   for (const lindley::QuestionKey& key : kind.keys) arguments_.push_back({key});
@@ -79,15 +87,18 @@ std::vector<Option> QuestionOptions::options() {
     if (key.form == Form::number || key.form == Form::text || key.form == Form::json) target = &argument.word;
     options.push_back({spelling_of(key), key.name == positional_ ? "" : key.value, key.help, target});
   }
+  options.push_back({"--question", "FILE", "Take keys from this JSON object too", &file_});
   return options;
 }
 
 JsonValue QuestionOptions::question() const {
-  JsonValue question = JsonValue::object();
-  question.add("ask", JsonValue::text(kind_));
+  JsonValue question = keys_in_file(file_);
+  if (question.find("ask") == nullptr) question.add("ask", JsonValue::text(kind_));
+  if (question.at("ask").as_text() != kind_) question.at("ask").refuse("this command asks " + kind_);
   for (const auto& [key, flag, word, words] : arguments_) {
     if (!flag && word.empty() && words.empty()) continue;
     const std::string place = spelling_of(key);
+    if (const JsonValue* other = question.find(key.name)) other->refuse("this is also given as " + place);
     JsonValue value = JsonValue::flag(true);
     if (!flag)
       value = words.empty() ? value_of_word(word, key.form, place) : value_of_words(words, key, place);

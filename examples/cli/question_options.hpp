@@ -9,6 +9,9 @@
 
 namespace cli {
 
+// The object in the file of a --question; an empty one if there is no file.
+lindley::JsonValue keys_in_file(const std::string& path);
+
 class QuestionOptions {
  public:
   // The kind's subject is a bare argument; each other one is an option, with dashes for underscores.
@@ -27,7 +30,7 @@ class QuestionOptions {
 
   [[nodiscard]] std::string spelling_of(const lindley::QuestionKey& key) const;
 
-  std::string kind_, positional_;
+  std::string kind_, positional_, file_;
   std::vector<Argument> arguments_;
 };
 

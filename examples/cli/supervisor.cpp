@@ -32,7 +32,13 @@ void on_signal(int number) {
 
 }  // namespace
 
-Supervisor::Supervisor() : on_terminal_(isatty(STDERR_FILENO) != 0) {
+Supervisor::Display Supervisor::chosen_display() {
+  const char* const asked = std::getenv("LINDLEY_PROGRESS");
+  if (asked != nullptr && std::string(asked) == "lines") return Display::lines;
+  return isatty(STDERR_FILENO) != 0 ? Display::bar : Display::none;
+}
+
+Supervisor::Supervisor() {
   stop_source();
   handle_signals(on_signal);
 }
@@ -45,7 +51,7 @@ Supervisor::~Supervisor() {
 std::stop_token Supervisor::stop() { return stop_source().get_token(); }
 
 std::function<void(const lindley::Progress&)> Supervisor::progress() {
-  if (!on_terminal_) return {};
+  if (display_ == Display::none) return {};
   return [this](const lindley::Progress& state) {
     show(state.warming_up ? "Warming up" : "Sampling",
          static_cast<double>(state.done) / static_cast<double>(state.total));
@@ -54,11 +60,15 @@ std::function<void(const lindley::Progress&)> Supervisor::progress() {
 
 void Supervisor::show(const std::string& stage, double share_done) {
   const auto now = std::chrono::steady_clock::now();
-  if (!on_terminal_ || now - last_shown_ < std::chrono::milliseconds(100)) return;
+  if (display_ == Display::none || now - last_shown_ < std::chrono::milliseconds(100)) return;
   last_shown_ = now;
+  const int percent = std::clamp(static_cast<int>(100 * share_done), 0, 100);
+  if (display_ == Display::lines) {
+    std::cerr << "progress: " + std::to_string(percent) + "% " + stage + '\n';
+    return;
+  }
   shown_ = true;
   constexpr int width = 30;
-  const int percent = std::clamp(static_cast<int>(100 * share_done), 0, 100);
   const int filled = percent * width / 100;
   std::cerr << "\r[" + std::string(filled, '#') + std::string(width - filled, '.') + "] " +
                    std::to_string(percent) + "% " + stage + "\033[K";

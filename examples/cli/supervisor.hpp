@@ -19,7 +19,7 @@ class Supervisor {
   Supervisor& operator=(const Supervisor&) = delete;
 
   [[nodiscard]] static std::stop_token stop();
-  // For the sampler; empty unless the standard error is a terminal.
+  // For the sampler; empty if nothing is shown.
   [[nodiscard]] std::function<void(const lindley::Progress&)> progress();
   void watch(lindley::SamplerOptions& settings) {
     settings.stop = stop();
@@ -29,7 +29,12 @@ class Supervisor {
   void show(const std::string& stage, double share_done);
 
  private:
-  bool on_terminal_;
+  // With LINDLEY_PROGRESS=lines, another program reads the progress and draws its own bar.
+  enum class Display { none, bar, lines };
+
+  static Display chosen_display();
+
+  Display display_ = chosen_display();
   bool shown_ = false;
   std::chrono::steady_clock::time_point last_shown_ = std::chrono::steady_clock::now();
 };

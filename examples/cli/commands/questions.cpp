@@ -38,10 +38,14 @@ class QuestionCommand : public Command {
     std::vector<Option> options{
         {"FIT", "", takes_prior() ? "A fit file; or an analysis file, to ask its prior" : "A fit file",
          &file_, true}};
-    if (is_comparison()) options.push_back({"OTHERS", "", "The fits to compare it with", &rivals_});
+    if (is_comparison()) {
+      options.push_back({"OTHERS", "", "The fits to compare it with", &rivals_});
+      options.push_back({"--other-names", "NAME", "One for each of those (their paths)", &rival_names_});
+    }
     for (const Option& option : question_.options()) options.push_back(option);
     if (takes_prior())
       options.push_back({"--planned", "", "The analysis file's data have no responses yet", &planned_});
+    options.push_back({"--figures", "", "With --format binary, also the figures, as SVG", &figures_});
     options.push_back({"--threads", "N", "Threads (all cores)", &threads_});
     std::vector<std::string> examples = kind_.examples;
     for (std::string& example : examples) example.insert(0, "lindley " + kind_.name + " ");
@@ -50,16 +54,19 @@ class QuestionCommand : public Command {
 
   Status run() override {
     printer_.check();
+    if (figures_ && !printer_.is_binary()) throw ly::Error("--figures needs --format binary");
     ly::JsonValue question = question_.question();
-    ly::AnswerOptions options{.threads = threads_, .figures = false};
+    ly::AnswerOptions options{.threads = threads_, .figures = figures_};
     if ((takes_prior() || needs_no_fit(question)) && std::filesystem::exists(file_) &&
         !ly::is_fit_file(file_))
       return ask_prior(question, options);
     const ly::Fit fit = ly::load_fit(file_, {.threads = threads_});
     if (planned_) throw ly::Error("--planned is for an analysis file, not a fit");
     bool failed = fit.failed();
-    for (const std::string& path : rivals_) {
-      options.rivals.push_back({path, ly::load_fit(path, {.threads = threads_})});
+    const std::vector<std::string>& names = rival_names_.empty() ? rivals_ : rival_names_;
+    if (names.size() != rivals_.size()) throw ly::Error("--other-names takes one name for each other fit");
+    for (std::size_t i = 0; i < rivals_.size(); ++i) {
+      options.rivals.push_back({names[i], ly::load_fit(rivals_[i], {.threads = threads_})});
       failed = failed || options.rivals.back().fit.failed();
     }
     if (is_comparison() && question.find("name") == nullptr) question.add("name", ly::JsonValue::text(file_));
@@ -90,14 +97,22 @@ class QuestionCommand : public Command {
   }
 
   void print(const ly::Answer& answer) const {
-    printer_.print(answer.sheets, [&] { return ly::result_json(answer); });
+    if (!printer_.is_binary()) return printer_.print(answer.sheets, [&] { return ly::result_json(answer); });
+    ly::detail::TableFileWriter& tables = binary_output();
+    for (const ly::Sheet& sheet : answer.sheets) tables.add(sheet);
+    tables.add({.key = "finding", .columns = {{"sentence", "Finding"}}, .rows = {{answer.sentence}}});
+    ly::Sheet figures{.key = "figures",
+                      .columns = {{"title", "Title"}, {"caption", "Caption"}, {"svg", "SVG"}}};
+    for (const ly::Figure& figure : answer.figures)
+      figures.rows.push_back({figure.title, figure.caption, figure.svg()});
+    tables.add(figures);
   }
 
   ly::QuestionKind kind_;
   QuestionOptions question_;
   std::string file_;
-  std::vector<std::string> rivals_;
-  bool planned_ = false;
+  std::vector<std::string> rivals_, rival_names_;
+  bool planned_ = false, figures_ = false;
   int threads_ = 0;
   Printer printer_;
 };

@@ -18,6 +18,7 @@ class SimulateCommand : public Command {
             {{"STUDY", "", "The study file", &study_, true},
              {"-o,--out", "FILE", "Write the data here", &out_},
              {"--truth", "FILE", "Write the true value of each variable here", &truth_},
+             {"--format", "NAME", "Print as", &format_, false, {"csv", "binary"}},
              {"--seed", "N", "The seed, which alone decides the data (1)", &seed_},
              {"--participants", "N", "Participants (the most in the design)", &participants_},
              {"--items", "N", "Items (the most in the design)", &items_},
@@ -28,23 +29,27 @@ class SimulateCommand : public Command {
   }
 
   Status run() override {
+    if (format_ == "binary" && !out_.empty()) throw ly::Error("--out writes CSV, and --format binary prints");
     const ly::StudyFile file = overridden(ly::read_study_file(study_));
     outputs_.protect(file.inputs);
     outputs_.protect_analysis(file.analysis);
     outputs_.claim(out_, Output::simulated_data);
     outputs_.claim(truth_, Output::true_values);
     const ly::Simulation simulation = ly::simulate(file);
-    if (out_.empty()) {
+    const ly::Matrix& values = simulation.truth.values();
+    const ly::Table truth{{"name", simulation.truth.names()},
+                          {"value", std::vector<double>(values.data(), values.data() + values.size())}};
+    if (format_ == "binary") {
+      binary_output().add("data", simulation.data);
+      binary_output().add("truth", truth);
+    } else if (out_.empty()) {
       std::cout << ly::to_csv(simulation.data);
     } else {
       ly::write_csv(simulation.data, out_);
       mark_as_written(out_, Output::simulated_data);
     }
     if (!truth_.empty()) {
-      const ly::Matrix& values = simulation.truth.values();
-      ly::write_csv({{"name", simulation.truth.names()},
-                     {"value", std::vector<double>(values.data(), values.data() + values.size())}},
-                    truth_);
+      ly::write_csv(truth, truth_);
       mark_as_written(truth_, Output::true_values);
     }
     return verdict(file.plan.truth.pilot && !file.plan.truth.pilot->warnings().empty());
@@ -64,7 +69,7 @@ class SimulateCommand : public Command {
     return file;
   }
 
-  std::string study_, out_, truth_;
+  std::string study_, out_, truth_, format_;
   std::optional<std::uint64_t> seed_;
   std::optional<int> participants_, items_, trials_;
   OutputFiles outputs_;

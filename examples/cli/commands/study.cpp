@@ -58,6 +58,7 @@ class StudyCommand : public Command {
                         : ly::merge_results(study, {merged_.begin(), merged_.end()}, out_);
     const ly::StudySummary summary = ly::summary(results);
     printer_.print(summary);
+    if (printer_.is_binary()) binary_output().add("replicate_table", ly::replicate_table(results));
     if (!table_.empty()) {
       ly::write_csv(ly::replicate_table(results), table_);
       mark_as_written(table_, Output::replicates);

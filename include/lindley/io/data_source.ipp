@@ -3,11 +3,15 @@
 #include "lindley/io/data_source.hpp"
 
 #include <algorithm>
+#include <limits>
+#include <system_error>
 #include <utility>
 
+#include "lindley/core/files.hpp"
 #include "lindley/detail/csv/files.hpp"
 #include "lindley/detail/csv/many_files.hpp"
 #include "lindley/detail/formats/json_trials.hpp"
+#include "lindley/detail/formats/table_file.hpp"
 #include "lindley/detail/text/text.hpp"
 
 #ifdef LINDLEY_WORKBOOKS
@@ -100,6 +104,8 @@ inline FoundFiles found_files(const DataSource& source) {
 inline std::optional<std::string> converted_to_csv(const std::string& bytes, const std::string& file,
                                                    const DataSource& source,
                                                    [[maybe_unused]] Index& sheets_of_notes) {
+  if (bytes.starts_with(table_file_signature))
+    throw Error(file + " is a table file, which can be read only by itself, and not from a pipe");
   if (bytes.starts_with("PK\x03\x04")) {
 #ifdef LINDLEY_WORKBOOKS
     return csv_of_workbook(bytes, source.sheet, file, sheets_of_notes);
@@ -116,14 +122,32 @@ inline std::optional<std::string> converted_to_csv(const std::string& bytes, con
   return csv_of_json_trials(decoded_as_utf8(bytes, source.options.encoding, file), file);
 }
 
+// A look at a pipe would use up its start.
+inline bool is_table_file(const std::filesystem::path& path) {
+  std::error_code unknown;
+  if (!std::filesystem::is_regular_file(path, unknown)) return false;
+  std::string start(table_file_signature.size(), '\0');
+  open_for_reading(path).read(start.data(), std::ssize(start));
+  return start == table_file_signature;
+}
+
+inline Table read_table_file(const std::filesystem::path& path, const DataSource& source) {
+  if (to_json_value(source).kind == JsonValue::Kind::object)
+    throw Error(path.string() + " is a table file, which states its columns' types and takes no options");
+  return parse_table_file(read_whole_file(path, std::numeric_limits<Index>::max() / 2), path.string());
+}
+
 }  // namespace detail
 
 LINDLEY_INLINE Table read_data(const DataSource& source) {
+  const detail::FoundFiles found = detail::found_files(source);
+  if (found.files.size() == 1 && found.columns.empty() && detail::is_table_file(found.files.front().path))
+    return detail::read_table_file(found.files.front().path, source);
   Index sheets_of_notes = 0;
-  Table table = detail::read_files(detail::found_files(source), source.options,
-                                   [&](const std::string& bytes, const std::string& file) {
-                                     return detail::converted_to_csv(bytes, file, source, sheets_of_notes);
-                                   });
+  Table table =
+      detail::read_files(found, source.options, [&](const std::string& bytes, const std::string& file) {
+        return detail::converted_to_csv(bytes, file, source, sheets_of_notes);
+      });
   if (sheets_of_notes == 0) return table;
   RowOrigin origin = table.origin();
   origin.notes.push_back("Did not read " + detail::counted(sheets_of_notes, "sheet") +
