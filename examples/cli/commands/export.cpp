@@ -29,7 +29,7 @@ ly::Sheet responses_sheet(const ly::AnyModel& model) {
   ly::Sheet sheet = empty_sheet("responses", {"name", "family", "parameter", "link", "has_categories"});
   const ly::FamilyParameter& main = model.likelihood().parameters().front();
   sheet.rows.push_back({model.design().response_name(), model.family().spec.name, main.name,
-                        link_name(main.link), model.family().response == ly::AnyFamily::Response::category});
+                        link_name(main.link), model.family().has_categories()});
   return sheet;
 }
 
