@@ -2,181 +2,144 @@
 
 #include "lindley/family/cumulative.hpp"
 
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "lindley/core/error.hpp"
-#include "lindley/detail/family/sigmoid.hpp"
+#include "lindley/detail/family/cumulative_likelihood.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/family/data_scale.hpp"
 
-namespace lindley {
-namespace detail {
+namespace lindley::detail {
 
-// The log probability between two points, of which one may be infinite, from the tail that keeps its digits.
-template <LaneNumber T>
-T log_interval_probability(Link link, const T& from, const T& to) {
-  const auto start = log_probabilities(link, from);
-  const auto end = log_probabilities(link, to);
-  const T outer = select(from > 0, start.no, end.yes);
-  const T inner = select(from > 0, end.no, start.yes);
-  const T between = select(inner == -infinity, outer, outer + log1m_exp(inner - outer));
-  return select(to == infinity, start.no, between);
-}
-
-LINDLEY_HOT Dual<Lanes, 2> differentiate_interval(Link link, Lanes from, Lanes to) {
-  using Number = Dual<Lanes, 2>;
-  const Tails start = link_tails(link, from);
-  const Tails end = link_tails(link, to);
-  const Lanes probability = select(from > 0, start.upper - end.upper, end.lower - start.lower);
-  if (!all(probability > smallest_plain_probability)) {
-    return log_interval_probability(link, Number::variable(from, 0), Number::variable(to, 1));
-  }
-  const Lanes inverse = 1 / probability;
-  Number result = log(probability);
-  result.partials = {-start.density * inverse, end.density * inverse};
-  return result;
-}
-
-// Not a Kernel, since the data set its number of parameters.
-class CumulativeLikelihood final : public Likelihood {
+// An ordinal family as one model uses it, before the rows have settled its cutpoints.
+class OrdinalUse {
  public:
-  CumulativeLikelihood(const AnyFamily& family, Link link, std::span<const double> counts)
-      : Likelihood(family, describe(link, counts), CountedResponses::cell_size,
-                   CountedResponses::weight_count),
-        link_(link),
-        categories_(static_cast<int>(counts.size())) {
-    family_.spec.constants["categories"] = categories_;
-  }
-
-  void differentiate(const CellBlock& block) const override {
-    const Lanes* cell = block.cells;
-    for (std::size_t run = 0; run < block.run_lengths.size(); ++run) {
-      for (Lanes* const derivative : block.derivatives) derivative[run] = 0;
-      Lanes total = 0;
-      for (int c = 0; c < block.run_lengths[run]; ++c, cell += CountedResponses::cell_size) {
-        const Lanes category = cell[1];
-        const auto [from, to] = interval(category, [&](int k) { return block.parameters[k][run]; });
-        const auto term = weighted(cell[0], differentiate_interval(link_, from, to));
-        const Lanes by_from = select(category == 1, 0, term.partials[0]);
-        const Lanes by_to = select(category == categories_, 0, term.partials[1]);
-        total += term.value;
-        block.derivatives[0][run] -= by_from + by_to;
-        for (int k = 1; k < categories_; ++k) {
-          block.derivatives[k][run] += select(category == k, by_to, select(category == k + 1, by_from, 0));
-        }
-      }
-      block.log_likelihoods[run] = total;
+  OrdinalUse(OrdinalRule rule, Link link, int stated, const FamilyUse& use)
+      : layout_{.rule = rule,
+                .link = link,
+                .has_disc = has_name(use.modelled, "disc"),
+                .groups = use.threshold_groups},
+        stated_(stated),
+        expected_(stated != 0 ? stated : std::min(static_cast<int>(use.categories.size()), most_categories)) {
+    if (use.category_specific && expected_ < 2) throw Error("cs() needs the number of categories");
+    if (use.category_specific) layout_.specific_count = expected_ - 1;
+    for (int gap = 0; gap < gap_count(); ++gap) {
+      if (has_name(use.modelled, "gaps") || has_name(use.modelled, gap_name(gap)))
+        layout_.gaps.push_back(gap);
     }
   }
 
-  void log_density(const RowBlock& block, double* results) const override {
-    const std::size_t count = block.rows.size();
-    for (std::size_t first = 0; first < count; first += lane_count) {
-      const auto parameter = [&](int k) { return load_padded(block.parameters[k], first, count); };
-      const auto [from, to] = interval(RowLanes{block.rows.subspan(first)}.response(), parameter);
-      store_unpadded(log_interval_probability(link_, from, to), results, first, count);
+  void name_parameters(AnyFamily& family) const {
+    for (int k = 0; k < layout_.specific_count; ++k)
+      family.category_specific_names.push_back("cs" + std::to_string(k + 1));
+    family.formula_names = {"mu", "disc"};
+    append_all(family.formula_names, family.category_specific_names);
+    for (int gap = 0; gap < gap_count(); ++gap) family.formula_names.push_back(gap_name(gap));
+  }
+
+  [[nodiscard]] std::shared_ptr<const Likelihood> bind(AnyFamily family,
+                                                       std::span<const Observation> rows) const {
+    const DataScale latent = probability_scale(layout_.link);
+    std::vector<FamilyParameter> parameters{predicted_parameter("mu", layout_.link, latent)};
+    if (layout_.has_disc) parameters.push_back(predicted_parameter("disc", Link::log, {0, 0.4}));
+    for (const std::string& name : family.category_specific_names)
+      parameters.push_back(predicted_parameter(name, Link::identity, latent));
+    for (const int gap : layout_.gaps)
+      parameters.push_back(predicted_parameter(gap_name(gap), Link::log, {0, 0.3}));
+
+    OrdinalLayout layout = layout_;
+    layout.starts = {0};
+    int most = layout.moves_thresholds() ? expected_ : 2, fewest = most_categories;
+    for (const std::vector<double>& counts : counts_by_group(rows)) {
+      append_all(parameters, cutpoints(static_cast<int>(layout.starts.size()) - 1, counts));
+      const auto categories = static_cast<int>(counts.size());
+      layout.starts.push_back(layout.starts.back() + categories - 1);
+      most = std::max(most, categories);
+      fewest = std::min(fewest, categories);
     }
-  }
-
-  void cdf(const RowBlock& block, double* results) const override {
-    for (std::size_t i = 0; i < block.rows.size(); ++i) {
-      const double y = block.rows[i].response;
-      results[i] = y >= 1 && y < categories_ ? at_most(block, i, static_cast<int>(y))
-                                             : std::floor(std::clamp(y, 0.0, 1.0));
-    }
-  }
-
-  // Of the category's number.
-  void mean(const RowBlock& block, double* results) const override {
-    for (std::size_t i = 0; i < block.rows.size(); ++i) {
-      results[i] = categories_;
-      for (int k = 1; k < categories_; ++k) results[i] -= at_most(block, i, k);
-    }
-  }
-
-  void median(const RowBlock& block, double* results) const override {
-    for (std::size_t i = 0; i < block.rows.size(); ++i) results[i] = quantile(block, i, 0.5);
-  }
-
-  void simulate(const RowBlock& block, Rng& rng, double* results) const override {
-    for (std::size_t i = 0; i < block.rows.size(); ++i) results[i] = quantile(block, i, rng.uniform());
+    if (fewest == most) family.spec.constants["categories"] = most;
+    if (layout.rule == OrdinalRule::cumulative && !layout.moves_thresholds())
+      return std::make_shared<const CumulativeLikelihood>(family, std::move(parameters), most, layout);
+    return std::make_shared<const OrdinalLikelihood>(family, std::move(parameters), most, layout);
   }
 
  private:
-  static std::vector<FamilyParameter> describe(Link link, std::span<const double> counts) {
-    std::vector<std::string> names;
-    for (std::size_t k = 1; k < counts.size(); ++k) names.push_back("b_Intercept[" + std::to_string(k) + "]");
-    auto result = cutpoint_parameters(names, link, counts);
-    result.insert(result.begin(), predicted_parameter("mu", link, probability_scale(link)));
+  static std::string gap_name(int gap) { return "gap" + std::to_string(gap + 1); }
+  [[nodiscard]] int gap_count() const { return layout_.rule == OrdinalRule::cumulative ? expected_ - 2 : 0; }
+
+  // Each group has as many categories as its rows need, unless their number is settled or it has no
+  // responses.
+  [[nodiscard]] std::vector<std::vector<double>> counts_by_group(std::span<const Observation> rows) const {
+    const bool grouped = !layout_.groups.empty();
+    const int limit = stated_ != 0 || layout_.moves_thresholds() ? expected_ : most_categories;
+    std::vector<std::vector<double>> counts(grouped ? layout_.groups.size() : 1);
+    for (const Observation& row : rows) {
+      const double group = grouped ? row.threshold_group : 0;
+      if (!is_count(row.response) || row.response < 1) continue;
+      if (!is_count(group) || group >= static_cast<double>(counts.size())) continue;
+      // A response past the limit fills the scale, so that the objection to it states the limit.
+      const auto category = static_cast<std::size_t>(std::min<double>(row.response, limit));
+      std::vector<double>& own = counts[static_cast<std::size_t>(group)];
+      own.resize(std::max(own.size(), category));
+      own[category - 1] += 1;
+    }
+    const bool settled = stated_ != 0 || (layout_.moves_thresholds() && !grouped);
+    for (std::vector<double>& own : counts)
+      own.resize(std::max<std::size_t>(settled || own.empty() ? expected_ : own.size(), 2));
+    return counts;
+  }
+
+  [[nodiscard]] std::vector<FamilyParameter> cutpoints(int group, std::span<const double> counts) const {
+    const std::string stem = "b_Intercept[" + (layout_.groups.empty() ? "" : layout_.groups[group] + ",");
+    std::vector<std::string> names(counts.size() - 1, stem);
+    for (std::size_t k = 0; k < names.size(); ++k) names[k] += std::to_string(k + 1) + "]";
+    std::vector<FamilyParameter> result = cutpoint_parameters(names, layout_.link, counts);
+    for (std::size_t k = 0; k < result.size(); ++k) {
+      result[k].series = group;
+      if (layout_.rule == OrdinalRule::cumulative) continue;
+      result[k].increasing = false;
+      result[k].centre = centre_of_step(counts.subspan(k));
+      result[k].default_prior = "normal(0, " + exact_text(2.5 * probability_scale(layout_.link).spread) + ")";
+    }
     return result;
   }
 
-  Lanes write_cell(const RowLanes& rows, Lanes* cell) const override {
-    return CountedResponses::write_cell(rows, cell);
+  // From the counts of the step's own category and those above, with one more in each.
+  [[nodiscard]] double centre_of_step(std::span<const double> counts) const {
+    if (layout_.rule == OrdinalRule::adjacent_category) counts = counts.first(2);
+    const double stopping =
+        (counts[0] + 1) / std::accumulate(counts.begin(), counts.end(), static_cast<double>(counts.size()));
+    return layout_.rule == OrdinalRule::stopping_ratio ? to_link_scale(layout_.link, stopping)
+                                                       : -to_link_scale(layout_.link, 1 - stopping);
   }
 
-  // The cutpoints on either side of each lane's category, less the predictor.
-  template <class Parameter>
-  [[nodiscard]] LINDLEY_HOT std::array<Lanes, 2> interval(Lanes category, Parameter parameter) const {
-    const Lanes eta = parameter(0);
-    Lanes from = -infinity;
-    Lanes to = infinity;
-    for (int k = 1; k < categories_; ++k) {
-      const Lanes cut = parameter(k) - eta;
-      from = select(category == k + 1, cut, from);
-      to = select(category == k, cut, to);
-    }
-    return {from, to};
-  }
-
-  [[nodiscard]] double at_most(const RowBlock& block, std::size_t row, int category) const {
-    return to_natural_scale(link_, block.parameters[category][row] - block.parameters[0][row]);
-  }
-
-  [[nodiscard]] double quantile(const RowBlock& block, std::size_t row, double probability) const {
-    const double latent = block.parameters[0][row] + to_link_scale(link_, probability);
-    if (std::isnan(latent)) return latent;
-    int category = 1;
-    while (category < categories_ && block.parameters[category][row] < latent) ++category;
-    return category;
-  }
-
-  Link link_;
-  int categories_;
+  OrdinalLayout layout_;
+  int stated_;    // the number of categories, or 0
+  int expected_;  // that, or else the number that the table has
 };
 
-}  // namespace detail
-
-LINDLEY_INLINE Cumulative Cumulative::from(const FamilySpec& spec) {
-  const auto found = spec.constants.find("categories");
-  if (found == spec.constants.end()) return {};
-  if (!detail::is_count(found->second) || found->second < 2 || found->second > most_categories) {
-    throw Error("\"categories\" must be a whole number from 2 to " + std::to_string(most_categories) +
-                ", not " + detail::exact_text(found->second));
-  }
-  return {.categories = static_cast<int>(found->second)};
-}
-
-LINDLEY_INLINE AnyFamily Cumulative::erase() const {
-  const std::string spelled =
-      detail::allowed_link("cumulative", link, {Link::logit, Link::probit, Link::cloglog});
-  AnyFamily family{.spec = {.name = "cumulative", .link = spelled},
-                   .response = AnyFamily::Response::category,
-                   .measure = BaseMeasure{.discrete = true},
-                   .formula_names = {"mu"}};
+LINDLEY_INLINE AnyFamily ordinal_family(OrdinalRule rule, Link link, int categories, const FamilyUse& use) {
+  const std::string name = std::array{"cumulative", "acat", "sratio", "cratio"}[static_cast<int>(rule)];
+  AnyFamily family{
+      .spec = {.name = name, .link = allowed_link(name, link, {Link::logit, Link::probit, Link::cloglog})},
+      .response = AnyFamily::Response::category,
+      .additions = {Addition::threshold_group()},
+      .measure = BaseMeasure{.discrete = true}};
   if (categories != 0) family.spec.constants["categories"] = categories;
-  from(family.spec);  // refuses too few or too many
-  family.bind = [options = *this, traits = family](std::span<const Observation> rows) {
-    std::vector<double> counts(std::max(options.categories, 2));
-    const int most = options.categories == 0 ? most_categories : options.categories;
-    for (const Observation& row : rows) {
-      if (!detail::is_count(row.response) || row.response < 1) continue;
-      // A response past the limit fills the scale, so that the objection to it states the limit.
-      const auto category = static_cast<std::size_t>(std::min<double>(row.response, most));
-      counts.resize(std::max(counts.size(), category));
-      counts[category - 1] += 1;
-    }
-    return std::make_shared<const detail::CumulativeLikelihood>(traits, options.link, counts);
+  const OrdinalUse used(rule, link, stated_categories(family.spec), use);
+  used.name_parameters(family);
+  family.bind = [used, traits = family](std::span<const Observation> rows) {
+    return used.bind(traits, rows);
   };
+  family.adapt = [=](const FamilyUse& other) { return ordinal_family(rule, link, categories, other); };
   return family;
 }
 
-}  // namespace lindley
+}  // namespace lindley::detail
