@@ -28,7 +28,7 @@ struct Laplace {
   }
 };
 
-struct BetaBinomial {
+struct OwnBetaBinomial {
   static constexpr auto response = AnyFamily::Response::count;
   std::string name = "beta_binomial";
   std::array<FamilyParameter, 2> parameters{{{"mu", Link::logit}, {"phi", Link::log}}};
@@ -67,6 +67,8 @@ TEST_CASE("continuous families agree with their formulas, their simulation and t
 TEST_CASE("counts agree with their formulas, their simulation and their derivatives") {
   check_family({erase_family<Poisson>(), {log(3.7)}}, whole_numbers(0, 60),
                [](double y) { return pow(3.7, y) * exp(-3.7) / std::tgamma(y + 1); });
+  check_family({erase_family<Geometric>(), {log(3)}}, whole_numbers(0, 150),
+               [](double y) { return pow(0.75, y) / 4; });
   for (const double shape : {1.5, 30.0}) {
     check_family({erase_family<NegativeBinomial>(), {log(6), log(shape)}}, whole_numbers(0, 400),
                  [&](double y) {
@@ -217,6 +219,7 @@ TEST_CASE("analytic derivatives equal those of the generic density") {
   };
   compare(ShiftedLogNormal{}, {2, 0.5, 1, 0.9, 0, 0.1}, std::array<Lanes, 3>{-1, -0.7, -1.5});
   compare(OrderedBeta{0, 1}, {2, 3, 7, -5.1, -6.3}, std::array<Lanes, 4>{0.4, 1.2, -1, 2});
+  compare(NegativeBinomial{}, {5, 0, 2, 1, 1, 7, 3, 40}, std::array<Lanes, 2>{0.8, -0.5});
   compare(Binomial{Link::identity}, {2, 5}, std::array<Lanes, 1>{0.6});
 }
 
@@ -242,7 +245,7 @@ TEST_CASE("a user's family needs only a density, a mean and a simulation") {
   CHECK(!likelihood->parameters()[1].default_prior.empty());
 
   // With both shapes 1, every count is equally likely.
-  const FamilyAt counts{erase_family<BetaBinomial>(), {0, log(2)}};
+  const FamilyAt counts{erase_family<OwnBetaBinomial>(), {0, log(2)}};
   check_family(counts, whole_numbers(0, 6), [](double) { return 1.0 / 7; }, {.trials = 6});
   CHECK_THAT(counts.likelihood->objection({99, 100}).value_or(""), mentions("support"));
 }

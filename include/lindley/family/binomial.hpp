@@ -1,6 +1,7 @@
 // The binomial and Bernoulli families.
 #pragma once
 
+#include "lindley/detail/family/incomplete_tails.hpp"
 #include "lindley/detail/family/sigmoid.hpp"
 #include "lindley/family/data_scale.hpp"
 #include "lindley/family/kernel.hpp"
@@ -46,6 +47,16 @@ struct Binomial {
     result.value = select(p * (1 - p) >= 0, term.value, if_invalid);
     result.partials[0] = term.slope;
     return true;
+  }
+
+  template <LaneNumber T>
+  [[nodiscard]] LogCdf<T> log_tails(const std::array<T, 1>& parameters, Lanes response, Lanes trials) const {
+    const detail::LogChances<T> chances = prepare(parameters);
+    const Lanes failures = detail::at_least(trials - response, 1);
+    const LogCdf<T> tails =
+        detail::beta_log_cdf(T(log(failures)), T(log1p(response)), chances.no - chances.yes);
+    return {select(response < trials, tails.lower, T(0)),
+            select(response < trials, tails.upper, T(-infinity))};
   }
 
   [[nodiscard]] double cdf(const Observation& row, Predictors p) const {

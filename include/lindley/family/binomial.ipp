@@ -6,9 +6,7 @@ namespace lindley {
 namespace detail {
 
 inline AnyFamily erase_binomial(const std::string& name, Link link, AnyFamily::Response response) {
-  const std::string spelled =
-      allowed_link(name, link, {Link::logit, Link::probit, Link::cloglog, Link::identity});
-  AnyFamily traits{.spec = {.name = name, .link = spelled},
+  AnyFamily traits{.spec = {.name = name, .link = probability_link_name(name, link)},
                    .response = response,
                    .support = {0, infinity},
                    .measure = BaseMeasure{.discrete = true}};

@@ -20,6 +20,10 @@ LINDLEY_INLINE std::vector<double> responses_of(std::span<const Observation> row
   return mapped(rows, &Observation::response);
 }
 
+LINDLEY_INLINE std::vector<double> positive_responses_of(std::span<const Observation> rows) {
+  return filtered(responses_of(rows), [](double y) { return y > 0 && y < infinity; });
+}
+
 inline DataScale moments_of_finite(std::vector<double> values) {
   keep_finite_values(values);
   if (values.empty()) return {};
@@ -73,6 +77,15 @@ LINDLEY_INLINE FamilyParameter width_parameter(std::string name, double size) {
           .meaning = FamilyParameter::Meaning::width};
 }
 
+LINDLEY_INLINE FamilyParameter positive_parameter(std::string name, DataScale scale) {
+  return {
+      .name = std::move(name),
+      .link = Link::log,
+      .centre = scale.centre,
+      .spread = scale.spread,
+      .default_prior = "lognormal(" + exact_text(scale.centre) + ", " + exact_text(2.5 * scale.spread) + ")"};
+}
+
 LINDLEY_INLINE std::vector<FamilyParameter> cutpoint_parameters(std::span<const std::string> names, Link link,
                                                                 std::span<const double> counts) {
   const std::string prior = "dirichlet(" + joined(std::vector<std::string>(counts.size(), "1"), ", ") + ")";
@@ -93,6 +106,20 @@ LINDLEY_INLINE std::vector<FamilyParameter> cutpoint_parameters(std::span<const 
 LINDLEY_INLINE DataScale probability_scale(Link link) {
   if (link == Link::identity) return {0.5, 0.2};
   return {0, link == Link::logit ? 1 : 0.6};
+}
+
+LINDLEY_INLINE ShiftedTimes shifted_times(std::span<const Observation> rows) {
+  std::vector<double> times = positive_responses_of(rows);
+  const double fastest = times.empty() ? 1 : *std::ranges::min_element(times);
+  for (double& time : times) time -= fastest / 2;
+  return {{.name = "ndt",
+           .link = Link::log,
+           .centre = std::log(fastest / 2),
+           .spread = 0.5,
+           .default_prior = "uniform(0, " + exact_text(fastest) + ")",
+           .limit = times.empty() ? infinity : fastest,
+           .meaning = FamilyParameter::Meaning::shift},
+          std::move(times)};
 }
 
 }  // namespace lindley::detail

@@ -4,7 +4,7 @@
 //   D + n (t - expm1(t)),  where t = log(m / mu) and D is that sum at mu = m.
 #pragma once
 
-#include "lindley/detail/text/text.hpp"
+#include "lindley/detail/family/incomplete_tails.hpp"
 #include "lindley/family/data_scale.hpp"
 #include "lindley/family/kernel.hpp"
 
@@ -24,11 +24,7 @@ struct Gamma {
     const double log_shape = -std::log(std::min(scale.spread, square(scale.spread)));
     scale.centre += log_shape - digamma(std::exp(log_shape));
     return {detail::predicted_parameter("mu", Link::log, scale),
-            {.name = "shape",
-             .link = Link::log,
-             .centre = log_shape,
-             .spread = 0.8,
-             .default_prior = "lognormal(" + detail::exact_text(log_shape) + ", 2)"}};
+            detail::positive_parameter("shape", {log_shape, 0.8})};
   }
 
   static Lanes write_cell(const RowLanes& rows, Lanes* cell) {
@@ -60,6 +56,12 @@ struct Gamma {
     const auto& [log_mu, shape, per_row] = prepared;
     const T t = cell[2] - log_mu;
     return cell[0] * per_row + shape * (cell[1] + cell[0] * (t - expm1(t)));
+  }
+
+  template <LaneNumber T>
+  static LogCdf<T> log_tails(const std::array<T, 2>& parameters, Lanes response, Lanes /*trials*/) {
+    return detail::of_positive_time(response,
+                                    detail::gamma_log_cdf(parameters[1], log(response) - parameters[0]));
   }
 
   static double cdf(const Observation& row, Predictors p) {

@@ -11,8 +11,8 @@
 namespace lindley {
 namespace detail {
 
-inline std::array<std::string, 6> link_names() {
-  return {"identity", "log", "logm1", "logit", "probit", "cloglog"};
+inline std::array<std::string, 7> link_names() {
+  return {"identity", "log", "logm1", "logit", "probit", "cloglog", "tan_half"};
 }
 
 }  // namespace detail
@@ -31,6 +31,8 @@ LINDLEY_INLINE double to_link_scale(Link link, double value) {
       return normal_quantile(value);
     case Link::cloglog:
       return std::log(-std::log1p(-value));
+    case Link::tan_half:
+      return std::tan(value / 2);
   }
   return not_a_number;
 }
@@ -52,6 +54,8 @@ LINDLEY_INLINE double natural_per_link(Link link, double predictor) {
       return inv_sqrt_two_pi * std::exp(-0.5 * predictor * predictor);
     case Link::cloglog:
       return std::exp(predictor - std::exp(predictor));
+    case Link::tan_half:
+      return 2 / (1 + predictor * predictor);
   }
   return not_a_number;
 }
@@ -70,6 +74,10 @@ LINDLEY_INLINE std::string detail::allowed_link(const std::string& family, Link 
     names.push_back(link_name(allowed));
   }
   throw Error("the " + family + " family has no " + link_name(link) + " link; use " + joined(names, " or "));
+}
+
+LINDLEY_INLINE std::string detail::probability_link_name(const std::string& family, Link link) {
+  return allowed_link(family, link, {Link::logit, Link::probit, Link::cloglog, Link::identity});
 }
 
 }  // namespace lindley

@@ -1,6 +1,7 @@
 // The normal and log-normal families.
 #pragma once
 
+#include "lindley/detail/family/exact_tails.hpp"
 #include "lindley/family/data_scale.hpp"
 #include "lindley/family/kernel.hpp"
 
@@ -53,6 +54,11 @@ struct Normal {
     return -cell[0] * log_sigma - half_precision * (cell[1] + cell[0] * square(cell[2] - mu));
   }
 
+  template <LaneNumber T>
+  static LogCdf<T> log_tails(const std::array<T, 2>& parameters, Lanes response, Lanes /*trials*/) {
+    return detail::sigmoid_log_cdf(Link::probit, (response - parameters[0]) * exp(-parameters[1]));
+  }
+
   static double cdf(const Observation& row, Predictors p) {
     return normal_cdf((row.response - p[0]) / exp(p[1]));
   }
@@ -79,6 +85,11 @@ struct LogNormal : Normal {
     const Lanes constant = Normal::write_cell(rows, cell);
     cell[2] = log(cell[2]);
     return constant - cell[2];
+  }
+
+  template <LaneNumber T>
+  static LogCdf<T> log_tails(const std::array<T, 2>& parameters, Lanes response, Lanes trials) {
+    return detail::of_positive_time(response, Normal::log_tails(parameters, log(response), trials));
   }
 
   static double cdf(const Observation& row, Predictors p) { return Normal::cdf({log(row.response)}, p); }

@@ -73,8 +73,10 @@ class PsychometricFunction {
 
  private:
   struct Kernel;
+  struct OverdispersedKernel;
 
   [[nodiscard]] int guess_position() const { return lapse_ ? 2 : 3; }
+  [[nodiscard]] int curve_parameter_count() const { return guess_position() + (model_guess_ ? 1 : 0); }
   [[nodiscard]] bool symmetric() const { return !guess_ && !model_guess_; }
   LINDLEY_INLINE void check_count(Parameters parameters) const;
   // The lowest proportion, and the distance from it to the highest.
@@ -87,6 +89,7 @@ class PsychometricFunction {
   bool log_stimulus_ = false;
   bool model_guess_ = false;
   bool falling_ = false;
+  bool overdispersed_ = false;
   std::optional<double> lapse_;
   std::optional<double> guess_;
 };
@@ -98,6 +101,7 @@ struct Psychometric {
   std::optional<double> guess{};  // a fixed lower asymptote of a yes/no curve
   bool model_guess = false;       // the lower asymptote is inv_logit(gamma)
   std::optional<bool> falling{};  // by default the curve rises, unless the responses clearly fall
+  bool overdispersed = false;     // counts are beta-binomial, with a last parameter phi
 
   [[nodiscard]] FamilySpec spec() const {
     FamilySpec result{.name = "psychometric", .curve = std::string(Curve::name)};
@@ -106,6 +110,7 @@ struct Psychometric {
     if (guess) result.constants["guess"] = *guess;
     if (model_guess) result.constants["model_guess"] = 1;
     if (falling) result.constants["falling"] = *falling ? 1 : 0;
+    if (overdispersed) result.constants["overdispersed"] = 1;
     return result;
   }
   [[nodiscard]] AnyFamily erase() const { return PsychometricFunction(spec()).erase(); }

@@ -3,6 +3,7 @@
 #include "lindley/family/psychometric.hpp"
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/family/beta_counts.hpp"
 #include "lindley/detail/family/sigmoid.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -23,7 +24,8 @@ LINDLEY_INLINE PsychometricFunction::PsychometricFunction(const FamilySpec& spec
   sigmoid_ = std::array{Link::probit, Link::logit, Link::cloglog, Link::cloglog}[curve];
   log_stimulus_ = spec.curve == WeibullCurve::name;
 
-  const std::array<std::string, 5> options{"alternatives", "falling", "guess", "lapse", "model_guess"};
+  const std::array<std::string, 6> options{"alternatives", "falling",     "guess",
+                                           "lapse",        "model_guess", "overdispersed"};
   for (const auto& constant : spec.constants) {
     const std::string& name = constant.first;
     const double value = constant.second;
@@ -32,9 +34,9 @@ LINDLEY_INLINE PsychometricFunction::PsychometricFunction(const FamilySpec& spec
       if (!valid)
         throw Error(detail::in_quotes(name) + " must be " + what + ", not " + detail::exact_text(value));
     };
-    if (name == "model_guess" || name == "falling") {
+    if (name == "model_guess" || name == "falling" || name == "overdispersed") {
       require(value == 0 || value == 1, "0 or 1");
-      (name == "falling" ? falling_ : model_guess_) = value == 1;
+      (name == "falling" ? falling_ : (name == "model_guess" ? model_guess_ : overdispersed_)) = value == 1;
     } else if (name == "alternatives") {
       require(detail::is_count(value) && value >= 2, "a whole number from 2 up");
       guess_ = 1 / value;
@@ -75,11 +77,12 @@ LINDLEY_INLINE std::string PsychometricFunction::equation(const std::string& sti
          " (1 − lapse) " + (falling_ ? "(1 − " + sigmoid + ")" : sigmoid) + ", where z = exp(beta) (" +
          (log_stimulus_ ? "log(" + stimulus + ")" : stimulus) + " − alpha)" +
          (symmetric() ? "" : ", guess = " + guess) +
-         " and lapse = " + (lapse_ ? detail::exact_text(*lapse_) : "inv_logit(lambda)");
+         " and lapse = " + (lapse_ ? detail::exact_text(*lapse_) : "inv_logit(lambda)") +
+         (overdispersed_ ? "; counts are beta-binomial with precision phi" : "");
 }
 
 LINDLEY_INLINE void PsychometricFunction::check_count(Parameters parameters) const {
-  const int needed = guess_position() + (model_guess_ ? 1 : 0);
+  const int needed = curve_parameter_count();
   if (std::ssize(parameters) < needed) {
     throw Error("this psychometric function has " + detail::counted(needed, "parameter") + ", not " +
                 std::to_string(parameters.size()));
@@ -216,12 +219,17 @@ struct PsychometricFunction::Kernel {
   }
 
   template <LaneNumber T>
-  T cell_density(const std::array<T, 5>& prepared, const Lanes* cell) const {
+  [[nodiscard]] detail::LogChances<T> chances_at(const std::array<T, 5>& prepared, Lanes stimulus) const {
     const auto& [alpha, slope, log_floor, log_gap, log_range] = prepared;
-    const T z = select(cell[2] == -infinity, T(-infinity), slope * (cell[2] - alpha));
+    const T z = select(stimulus == -infinity, T(-infinity), slope * (stimulus - alpha));
     const auto sigmoid = detail::log_probabilities(curve.sigmoid_, z);
-    return weighted(cell[0], log_sum_exp(log_floor, log_range + sigmoid.yes)) +
-           weighted(cell[1], log_sum_exp(log_gap, log_range + sigmoid.no));
+    return {log_sum_exp(log_floor, log_range + sigmoid.yes), log_sum_exp(log_gap, log_range + sigmoid.no)};
+  }
+
+  template <LaneNumber T>
+  T cell_density(const std::array<T, 5>& prepared, const Lanes* cell) const {
+    const detail::LogChances<T> chances = chances_at(prepared, cell[2]);
+    return weighted(cell[0], chances.yes) + weighted(cell[1], chances.no);
   }
 
   // Plain probabilities, unless one of them is about to underflow. Any lapse rate prevents that.
@@ -307,13 +315,75 @@ struct PsychometricFunction::Kernel {
   }
 };
 
+// The curve gives the mean of each row's own probability, which is beta with precision phi.
+struct PsychometricFunction::OverdispersedKernel {
+  static constexpr int parameter_count = 5;
+  static constexpr int cell_size = 4;  // rows; the binomial kernel's cell
+  static constexpr int weight_count = 1;
+
+  Kernel binomial;
+
+  template <LaneNumber T>
+  struct Prepared {
+    std::array<T, 5> curve;
+    T log_phi;
+  };
+
+  [[nodiscard]] std::vector<FamilyParameter> parameters(std::span<const Observation> rows) const {
+    std::vector<FamilyParameter> result = binomial.parameters(rows);
+    result.push_back(detail::beta_counts_precision());
+    return result;
+  }
+
+  [[nodiscard]] std::optional<std::string> objection(const Observation& row) const {
+    return binomial.objection(row);
+  }
+
+  Lanes write_cell(const RowLanes& rows, Lanes* cell) const {
+    cell[0] = 1;
+    return binomial.write_cell(rows, cell + 1);
+  }
+
+  template <LaneNumber T>
+  [[nodiscard]] Prepared<T> prepare(const std::array<T, 5>& p) const {
+    return {binomial.prepare<T>({p[0], p[1], p[2], p[3]}), p[binomial.curve.curve_parameter_count()]};
+  }
+
+  template <LaneNumber T>
+  T cell_density(const Prepared<T>& prepared, const Lanes* cell) const {
+    const detail::LogChances<T> chances = binomial.chances_at(prepared.curve, cell[3]);
+    return cell[0] * detail::beta_counts_density(chances, prepared.log_phi, cell[1], cell[2]);
+  }
+
+  [[nodiscard]] detail::BetaShapes shapes(const Observation& row, Predictors p) const {
+    const double mu = std::min(binomial.curve.proportion(p, row.stimulus), 1.0);
+    const double phi = exp(p[binomial.curve.curve_parameter_count()]);
+    return {mu * phi, (1 - mu) * phi};
+  }
+
+  [[nodiscard]] double cdf(const Observation& row, Predictors p) const {
+    return detail::beta_counts_cdf(row, shapes(row, p));
+  }
+  [[nodiscard]] double mean(const Observation& row, Predictors p) const { return binomial.mean(row, p); }
+  [[nodiscard]] double median(const Observation& row, Predictors p) const {
+    return detail::beta_counts_median(row.trials, shapes(row, p));
+  }
+  double simulate(const Observation& row, Predictors p, Rng& rng) const {
+    const auto [a, b] = shapes(row, p);
+    return rng.binomial(row.trials, rng.beta(a, b));
+  }
+};
+
 LINDLEY_INLINE AnyFamily PsychometricFunction::erase() const {
-  return detail::erase_kernel(Kernel{*this}, {.spec = spec_,
-                                              .response = AnyFamily::Response::count,
-                                              .support = {0, infinity},
-                                              .additions = {Addition::trials()},
-                                              .has_stimulus = true,
-                                              .measure = BaseMeasure{.discrete = true}});
+  const AnyFamily traits{.spec = spec_,
+                         .response = AnyFamily::Response::count,
+                         .support = {0, infinity},
+                         .additions = {Addition::trials()},
+                         .has_stimulus = true,
+                         .measure = BaseMeasure{.discrete = true}};
+  const Kernel kernel{*this};
+  return overdispersed_ ? detail::erase_kernel(OverdispersedKernel{kernel}, traits)
+                        : detail::erase_kernel(kernel, traits);
 }
 
 }  // namespace lindley

@@ -1,7 +1,8 @@
 // Skewed families for response times: the shifted log-normal and the ex-Gaussian.
 #pragma once
 
-#include "lindley/detail/text/text.hpp"
+#include "lindley/detail/family/exact_tails.hpp"
+#include "lindley/detail/family/newton_root.hpp"
 #include "lindley/family/data_scale.hpp"
 #include "lindley/family/kernel.hpp"
 #include "lindley/family/normal.hpp"
@@ -15,22 +16,12 @@ struct ShiftedLogNormal : detail::CountedResponses {
   static AnyFamily traits() { return {.spec = {.name = "shifted_lognormal"}, .support = {0, infinity}}; }
 
   static std::vector<FamilyParameter> parameters(std::span<const Observation> rows) {
-    std::vector<double> times = detail::responses_of(rows);
-    std::erase_if(times, [](double time) { return !(time > 0 && time < infinity); });
-    const double fastest = times.empty() ? 1 : *std::ranges::min_element(times);
-    for (double& time : times) time -= fastest / 2;
+    const detail::ShiftedTimes shifted = detail::shifted_times(rows);
     // The unknown shift leaves the logarithms far less certain than their SD at any one shift suggests.
-    DataScale scale = detail::log_mean_and_sd(times);
+    DataScale scale = detail::log_mean_and_sd(shifted.times);
     scale.spread = std::max(scale.spread, 1.0);
     return {detail::predicted_parameter("mu", Link::identity, scale, FamilyParameter::Meaning::mean_of_logs),
-            detail::width_parameter("sigma", scale.spread / 2),
-            {.name = "ndt",
-             .link = Link::log,
-             .centre = std::log(fastest / 2),
-             .spread = 0.5,
-             .default_prior = "uniform(0, " + detail::exact_text(fastest) + ")",
-             .limit = times.empty() ? infinity : fastest,
-             .meaning = FamilyParameter::Meaning::shift}};
+            detail::width_parameter("sigma", scale.spread / 2), shifted.ndt};
   }
 
   template <LaneNumber T>
@@ -65,6 +56,14 @@ struct ShiftedLogNormal : detail::CountedResponses {
     result.value = select(shortest > 0, value, -infinity);
     result.partials = {precision * residuals, precision * squares - rows, ndt * by_ndt};
     return true;
+  }
+
+  template <LaneNumber T>
+  static LogCdf<T> log_tails(const std::array<T, 3>& parameters, Lanes response, Lanes /*trials*/) {
+    const auto& [mu, log_sigma, log_ndt] = parameters;
+    const T time = response - exp(log_ndt);
+    return detail::of_positive_time(
+        value_of(time), detail::sigmoid_log_cdf(Link::probit, (log(time) - mu) * exp(-log_sigma)));
   }
 
   static double cdf(const Observation& row, Predictors p) {
@@ -113,6 +112,13 @@ struct ExGaussian : detail::CountedResponses {
     return cell[0] * (exponent + chain(gap, {log(factor), slope}) - log_beta);
   }
 
+  template <LaneNumber T>
+  static LogCdf<T> log_tails(const std::array<T, 3>& parameters, Lanes response, Lanes /*trials*/) {
+    const auto [normal_mean, inverse_sigma, ratio, log_beta] = prepare(parameters);
+    const LogCdf<T> mirrored = detail::mills_log_cdf((normal_mean - response) * inverse_sigma, ratio);
+    return {mirrored.upper, mirrored.lower};
+  }
+
   static double density(double y, Predictors p) {
     const std::array<Lanes, 2> cell{1, y};
     return exp(cell_density(prepare<Lanes>({p[0], p[1], p[2]}), cell.data())[0]);
@@ -126,13 +132,11 @@ struct ExGaussian : detail::CountedResponses {
     // Newton's method, about a mean of zero.
     const std::array centred{0.0, p[1], p[2]};
     const double sigma = exp(p[1]), beta = exp(p[2]);
-    double x = (std::numbers::ln2 - 1) * beta * square(beta) / (square(beta) + square(sigma));
-    for (int iteration = 0; iteration < 50; ++iteration) {
-      const double step = (Normal::cdf({x + beta}, centred) - 0.5) / density(x, centred) - beta;
-      x -= step;
-      if (!(abs(step) > 1e-12 * (sigma + beta))) break;
-    }
-    return p[0] + x;
+    const double guess = (std::numbers::ln2 - 1) * beta * square(beta) / (square(beta) + square(sigma));
+    const auto step = [&](double x) {
+      return (Normal::cdf({x + beta}, centred) - 0.5) / density(x, centred) - beta;
+    };
+    return p[0] + detail::newton_root(guess, 1e-12 * (sigma + beta), step);
   }
   static double simulate(const Observation& row, Predictors p, Rng& rng) {
     const double normal_part = Normal::simulate(row, p, rng);

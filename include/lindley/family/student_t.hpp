@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lindley/detail/family/gamma_ratio.hpp"
+#include "lindley/detail/family/incomplete_tails.hpp"
 #include "lindley/family/data_scale.hpp"
 #include "lindley/family/kernel.hpp"
 
@@ -36,6 +37,17 @@ struct StudentT : detail::CountedResponses {
   LINDLEY_HOT static T cell_density(const std::array<T, 4>& prepared, const Lanes* cell) {
     const auto& [mu, precision, power, log_peak] = prepared;
     return cell[0] * (log_peak - power * log1p(precision * square(cell[1] - mu)));
+  }
+
+  // Both tails together are a beta probability, at odds of nu / z^2.
+  template <LaneNumber T>
+  static LogCdf<T> log_tails(const std::array<T, 3>& parameters, Lanes response, Lanes /*trials*/) {
+    const auto& [mu, log_sigma, log_excess] = parameters;
+    const T z = (response - mu) * exp(-log_sigma), log_nu = log1p_exp(log_excess);
+    const T distance = abs(z) + 1e-100;  // which keeps the derivative finite at the centre
+    constexpr double ln2 = std::numbers::ln2;
+    const T both = detail::beta_log_cdf(log_nu - ln2, T(-ln2), log_nu - 2 * log(distance)).lower;
+    return detail::with_other_tail(z < 0, both - ln2);
   }
 
   static double cdf(const Observation& row, Predictors p) {
