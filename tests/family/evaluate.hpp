@@ -76,8 +76,11 @@ inline std::vector<SupportPoint> midpoints(double from, double to, int count = 2
 }
 
 // Two runs with different parameters, each with a muted cell, against the same rows on their own.
-inline void check_muted_runs(const FamilyAt& at, const std::vector<Observation>& rows) {
+inline void check_muted_runs(const FamilyAt& at, std::vector<Observation> rows) {
   const Likelihood& likelihood = *at.likelihood;
+  const std::optional<int> cutpoint = likelihood.first_cutpoint_of(rows.front());
+  std::erase_if(rows, [&](const Observation& row) { return likelihood.first_cutpoint_of(row) != cutpoint; });
+  const std::vector<std::size_t> read = detail::parameters_read(likelihood, rows.front());
   const int size = likelihood.cell_size();
   std::vector<double> numbers;
   const double constant = likelihood.append_cells(rows, numbers);
@@ -95,7 +98,7 @@ inline void check_muted_runs(const FamilyAt& at, const std::vector<Observation>&
   auto derivatives = values;
   std::vector<const Lanes*> inputs;
   std::vector<Lanes*> outputs;
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  for (const std::size_t i : read) {
     inputs.push_back(values[i].data());
     outputs.push_back(derivatives[i].data());
   }
@@ -105,7 +108,7 @@ inline void check_muted_runs(const FamilyAt& at, const std::vector<Observation>&
   const auto alone = detail::differentiate_rows(likelihood, rows, at.predictors);
   CHECK(all(totals[0] == 0));
   CHECK_THAT(constant + totals[1][lane_count - 1], WithinRel(alone.value, 1e-12));
-  for (std::size_t i = 0; i < values.size(); ++i) {
+  for (const std::size_t i : read) {
     CHECK(all(derivatives[i][0] == 0));
     CHECK_THAT(derivatives[i][1][0], WithinAbs(alone.derivatives[i], 1e-9));
   }
@@ -143,8 +146,10 @@ inline void check_family(const FamilyAt& at, const std::vector<SupportPoint>& su
   const double sd = std::sqrt(squares - mean * mean);
   CHECK_THAT(mass, WithinAbs(1, 1e-5));
   CHECK(cdf_error < 1e-5);
-  CHECK(at.cdf({support.front().response - 1e6, row.trials, row.stimulus}) < 1e-12);
-  CHECK(at.cdf({infinity, row.trials, row.stimulus}) == 1);
+  row.response = support.front().response - 1e6;
+  CHECK(at.cdf(row) < 1e-12);
+  row.response = infinity;
+  CHECK(at.cdf(row) == 1);
   CHECK_THAT(at.mean(row), WithinAbs(mean, 1e-4 * sd));
   CHECK_THAT(at.median(row), WithinAbs(median, 3e-3 * sd));
   CHECK(distance < 2.3 / std::sqrt(count));  // Kolmogorov's statistic passes this once in 20,000 times

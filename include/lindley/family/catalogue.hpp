@@ -9,6 +9,8 @@
 #include "lindley/family/cumulative.hpp"
 #include "lindley/family/erase.hpp"
 #include "lindley/family/gamma.hpp"
+#include "lindley/family/inflated.hpp"
+#include "lindley/family/mixture.hpp"
 #include "lindley/family/normal.hpp"
 #include "lindley/family/ordered_beta.hpp"
 #include "lindley/family/psychometric.hpp"
@@ -22,7 +24,12 @@ namespace lindley {
 // NOLINTNEXTLINE(readability-redundant-declaration): erase.hpp declares it only for precompiled builds
 LINDLEY_INLINE AnyFamily family_from(const FamilySpec& spec);
 
+// The single families, and the zero-inflated and hurdle forms that brms has. Other forms, and mixtures, have
+// names too.
 LINDLEY_INLINE std::vector<std::string> family_names();
+
+// Whether `family_from` knows the name, which is otherwise that of a user's family.
+LINDLEY_INLINE bool is_shipped_family(const std::string& name);
 
 }  // namespace lindley
 

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "lindley/detail/family/family_name.hpp"
 #include "lindley/detail/lists/lists.hpp"
 
 namespace lindley {
@@ -67,21 +68,77 @@ inline void refuse_unused_family_fields(const FamilySpec& given, const FamilySpe
   }
 }
 
+inline std::optional<CatalogueEntry> catalogue_entry(const std::string& name) {
+  for (const CatalogueEntry& entry : family_catalogue()) {
+    if (name == entry.name || plain_spelling(name) == plain_spelling(entry.alias) ||
+        plain_spelling(name) == entry.name)
+      return entry;
+  }
+  return std::nullopt;
+}
+
+inline Error unknown_family(const std::string& name) {
+  if (is_brms_family(name)) {
+    return Error("the " + in_quotes(name) + " family of brms is not supported; the families are " +
+                 joined(family_names(), ", ") + ", and their mixtures");
+  }
+  return Error("no family " + in_quotes(name) + suggestion(name, family_names()));
+}
+
+// Each part takes the fields that it knows, and leaves the others.
+inline AnyFamily assemble_family(FamilySpec spec) {
+  const std::string given = spec.name;
+  const FamilyName name = parse_family_name(given);
+  spec.name = name.base;
+  if (!name.link.empty()) {
+    if (!spec.link.empty() && spec.link != name.link)
+      throw Error("the family " + in_quotes(given) + " has two links");
+    spec.link = name.link;
+  }
+  if (name.is_mixture()) {
+    return mixture_of(mapped(name.components, [&](const std::string& component) {
+      if (plain_spelling(component) == "uniform") return uniform_component(spec.bounds);
+      FamilySpec part = spec;
+      part.name = component;
+      return assemble_family(part);
+    }));
+  }
+  if (const auto entry = catalogue_entry(spec.name)) return entry->make(spec);
+  if (const auto inflated = split_inflated_name(spec.name); inflated && is_shipped_family(given)) {
+    spec.name = inflated->second;
+    return inflate(assemble_family(spec), inflated->first);
+  }
+  if (plain_spelling(spec.name) == "uniform") throw lone_uniform();
+  throw unknown_family(given);
+}
+
 }  // namespace detail
 
 LINDLEY_INLINE AnyFamily family_from(const FamilySpec& spec) {
-  for (const detail::CatalogueEntry& entry : detail::family_catalogue()) {
-    if (spec.name != entry.name && spec.name != entry.alias) continue;
-    AnyFamily family = entry.make(spec);
-    detail::refuse_unused_family_fields(spec, family.spec);
-    return family;
-  }
-  throw Error("no family " + detail::in_quotes(spec.name) + detail::suggestion(spec.name, family_names()));
+  AnyFamily family = detail::assemble_family(spec);
+  detail::refuse_unused_family_fields(spec, family.spec);
+  return family;
 }
 
 LINDLEY_INLINE std::vector<std::string> family_names() {
-  return detail::mapped(detail::family_catalogue(),
-                        [](const auto& entry) { return std::string(entry.name); });
+  std::vector<std::string> names =
+      detail::mapped(detail::family_catalogue(), [](const auto& entry) { return std::string(entry.name); });
+  detail::append_all(names, detail::filtered(detail::usual_inflated_names(), is_shipped_family));
+  return names;
+}
+
+LINDLEY_INLINE bool is_shipped_family(const std::string& name) {
+  const detail::FamilyName parts = detail::parse_family_name(name);
+  if (parts.is_mixture()) {
+    return std::ranges::all_of(parts.components, [](const std::string& component) {
+      return detail::plain_spelling(component) == "uniform" || is_shipped_family(component);
+    });
+  }
+  if (detail::catalogue_entry(parts.base)) return true;
+  // In brms, hurdle_cumulative is a family of its own, with a category 0.
+  const auto inflated = detail::split_inflated_name(parts.base);
+  return inflated && detail::plain_spelling(parts.base) != "hurdle_cumulative" &&
+         is_shipped_family(inflated->second);
 }
 
 }  // namespace lindley

@@ -43,6 +43,9 @@ struct SharedGradient {
   std::vector<double> derivatives{};
 };
 
+// The positions of the parameters that `differentiate` takes for this row's run.
+LINDLEY_INLINE std::vector<std::size_t> parameters_read(const Likelihood& likelihood, const Observation& row);
+
 // Of rows that share their parameters, given on the link scale: through cells, and row by row.
 LINDLEY_INLINE SharedGradient differentiate_rows(const Likelihood& likelihood,
                                                  std::span<const Observation> rows, Predictors predictors);

@@ -3,30 +3,49 @@
 #include "lindley/family/check.hpp"
 
 #include <cmath>
+#include <map>
 #include <numeric>
 
 namespace lindley {
 namespace detail {
 
+LINDLEY_INLINE std::vector<std::size_t> parameters_read(const Likelihood& likelihood,
+                                                        const Observation& row) {
+  const std::vector<FamilyParameter>& all = likelihood.parameters();
+  std::vector<std::size_t> positions(all.size());
+  std::iota(positions.begin(), positions.end(), 0);
+  if (const std::optional<int> first = likelihood.first_cutpoint_of(row)) {
+    const std::size_t others =
+        all.size() - std::ranges::count(all, FamilyParameter::Role::cutpoint, &FamilyParameter::role);
+    positions.resize(others);
+    positions.insert(positions.end(), {others + *first, others + *first + 1});
+  }
+  return positions;
+}
+
 LINDLEY_INLINE SharedGradient differentiate_rows(const Likelihood& likelihood,
                                                  std::span<const Observation> rows, Predictors predictors) {
-  std::vector<double> numbers;
-  const double constant = likelihood.append_cells(rows, numbers);
-  const std::vector<Lanes> cells(numbers.begin(), numbers.end());
+  std::map<std::optional<int>, std::vector<Observation>> runs;
+  for (const Observation& row : rows) runs[likelihood.first_cutpoint_of(row)].push_back(row);
   const std::vector<Lanes> values(predictors.begin(), predictors.end());
-  std::vector<Lanes> derivatives(values.size());
-  std::vector<const Lanes*> inputs;
-  std::vector<Lanes*> outputs;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    inputs.push_back(&values[i]);
-    outputs.push_back(&derivatives[i]);
+  SharedGradient result{.derivatives = std::vector<double>(values.size())};
+  for (const auto& [first_cutpoint, run] : runs) {
+    std::vector<double> numbers;
+    const double constant = likelihood.append_cells(run, numbers);
+    const std::vector<Lanes> cells(numbers.begin(), numbers.end());
+    std::vector<Lanes> derivatives(values.size(), Lanes(0));
+    std::vector<const Lanes*> inputs;
+    std::vector<Lanes*> outputs;
+    for (const std::size_t i : parameters_read(likelihood, run.front())) {
+      inputs.push_back(&values[i]);
+      outputs.push_back(&derivatives[i]);
+    }
+    const std::array run_lengths{static_cast<int>(numbers.size()) / likelihood.cell_size()};
+    Lanes value = 0;
+    if (!cells.empty()) likelihood.differentiate({run_lengths, cells.data(), inputs, outputs, &value});
+    result.value += constant + value[0];
+    for (std::size_t i = 0; i < values.size(); ++i) result.derivatives[i] += derivatives[i][0];
   }
-  const std::array run_lengths{static_cast<int>(numbers.size()) / likelihood.cell_size()};
-  Lanes value = 0;
-  likelihood.differentiate({run_lengths, cells.data(), inputs, outputs, &value});
-
-  SharedGradient result{.value = constant + value[0]};
-  for (const Lanes derivative : derivatives) result.derivatives.push_back(derivative[0]);
   return result;
 }
 

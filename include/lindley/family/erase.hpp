@@ -22,6 +22,8 @@ namespace lindley {
 // and perhaps median(a, b), cdf(y, a, b), supports(y), scale(DataScale, span of FamilyParameter) and a
 // constant `response`.
 // If that is Response::count, the number of trials comes just before the parameters in each function.
+// A constant `row_columns`, a std::array of names, has it read those columns of the table. Their values come
+// just before the parameters too, after any trials.
 // Its measure is declared by `discrete`, a bool, or by `point_masses`, an array of responses.
 template <class F>
 concept CustomFamily = std::copy_constructible<F> && requires(const F family) {
@@ -59,7 +61,13 @@ LINDLEY_INLINE void complete_custom_parameters(std::span<FamilyParameter> parame
 template <CustomFamily F>
 struct CustomKernel {
   static constexpr int parameter_count = std::tuple_size_v<std::remove_cv_t<decltype(F::parameters)>>;
-  static constexpr int cell_size = 3;  // rows; response, trials
+  static constexpr int column_count = [] {
+    if constexpr (requires { F::row_columns; }) {
+      return static_cast<int>(std::tuple_size_v<std::remove_cv_t<decltype(F::row_columns)>>);
+    }
+    return 0;
+  }();
+  static constexpr int cell_size = 3 + column_count;  // rows; response, trials, columns
   static constexpr int weight_count = 1;
   static constexpr AnyFamily::Response response = [] {
     if constexpr (requires { F::response; }) return F::response;
@@ -87,6 +95,9 @@ struct CustomKernel {
                      .is_custom = true};
     if (result.counts_successes()) result.support = {0, infinity};
     if (response == AnyFamily::Response::count) result.additions = {Addition::trials()};
+    if constexpr (column_count > 0) {
+      for (const auto& column : F::row_columns) result.row_columns.emplace_back(column);
+    }
     if constexpr (response != AnyFamily::Response::number) {
       result.measure = BaseMeasure{.discrete = true};
     } else if constexpr (requires { family.point_masses; }) {
@@ -97,7 +108,8 @@ struct CustomKernel {
     return result;
   }
 
-  [[nodiscard]] std::optional<std::string> objection([[maybe_unused]] const Observation& row) const {
+  [[nodiscard]] std::optional<std::string> objection(const Observation& row) const {
+    if (std::ssize(row.columns) < column_count) return "the family reads " + counted(column_count, "column");
     if constexpr (requires { family.supports(row.response); }) {
       if (!family.supports(row.response))
         return "the response " + exact_text(row.response) + " is outside the family's support";
@@ -109,6 +121,7 @@ struct CustomKernel {
     cell[0] = 1;
     cell[1] = rows.response();
     cell[2] = rows[&Observation::trials];
+    for (int i = 0; i < column_count; ++i) cell[3 + i] = rows.column(i);
     return 0;
   }
 
@@ -122,7 +135,7 @@ struct CustomKernel {
   template <LaneNumber T>
   T cell_density(const std::array<T, parameter_count>& values, const Lanes* cell) const {
     const auto density = [&](const auto&... rest) -> T { return family.log_density(cell[1], rest...); };
-    const T log_density = std::apply(density, with_trials(cell[2], values));
+    const T log_density = std::apply(density, with_row(cell[2], cell + 3, values));
     // NaN, as from the log of a response less a larger shift, means outside the support.
     return select(log_density > T(-infinity), log_density, T(-infinity)) * cell[0];
   }
@@ -159,12 +172,14 @@ struct CustomKernel {
                  function + "` function like its `mean`");
   }
 
-  template <class Trials, class Values>
-  static auto with_trials([[maybe_unused]] Trials trials, const Values& values) {
+  template <PlainNumber Number, class Values>
+  static auto with_row([[maybe_unused]] Number trials, const Number* first_column, const Values& values) {
+    std::array<Number, column_count> columns{};
+    std::copy_n(first_column, column_count, columns.begin());
     if constexpr (response == AnyFamily::Response::count) {
-      return std::tuple_cat(std::tuple(trials), values);
+      return std::tuple_cat(std::tuple(trials), columns, values);
     } else {
-      return values;
+      return std::tuple_cat(columns, values);
     }
   }
 
@@ -172,7 +187,7 @@ struct CustomKernel {
     std::array<double, parameter_count> values{};
     for (int i = 0; i < parameter_count; ++i)
       values[i] = to_natural_scale(family.parameters[i].link, predictors[i]);
-    return with_trials(row.trials, values);
+    return with_row(row.trials, row.columns.data(), values);
   }
 };
 

@@ -133,6 +133,9 @@ struct AnyFamily {
   std::vector<std::string> row_columns{};                // of the table, which it reads by name
   bool takes_columns = false;                            // in vreal()
   bool allows_missing_columns = false;                   // which are then NaN
+  bool takes_standard_errors =
+      false;  // they add, in squares, to the second parameter: a scale with a log link
+  bool applies_response_terms = false;  // in its own `adapt`, as a mixture does for each component
 
   // The family as one model uses it; empty if that is always the same. See `family_for`.
   std::function<AnyFamily(const FamilyUse&)> adapt{};
@@ -147,7 +150,13 @@ struct AnyFamily {
   [[nodiscard]] bool has_categories() const {
     return response == Response::category || response == Response::nominal;
   }
+  [[nodiscard]] bool has_decisions() const {
+    return std::ranges::count(additions, &Observation::decision, &Addition::member) > 0;
+  }
   [[nodiscard]] bool is_discrete() const { return measure && measure->discrete; }
+  [[nodiscard]] bool has_point_mass(double value) const {
+    return measure && std::ranges::count(measure->point_masses, value) > 0;
+  }
 };
 
 }  // namespace lindley

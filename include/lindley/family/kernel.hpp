@@ -42,6 +42,24 @@ concept Kernel = requires(const K kernel, std::span<const Observation> rows, Obs
   { kernel.simulate(row, predictors, rng) } -> std::same_as<double>;
 };
 
+struct Normal;
+struct StudentT;
+
+namespace detail {
+
+// See AnyFamily::takes_standard_errors.
+template <class K>
+concept KernelWithStandardErrors = std::same_as<K, Normal> || std::same_as<K, StudentT>;
+
+template <Kernel K>
+LINDLEY_HOT Lanes::Mask is_muted(const Lanes* cell) {
+  Lanes weight = abs(cell[0]);
+  LINDLEY_UNROLL for (int i = 1; i < K::weight_count; ++i) weight += abs(cell[i]);
+  return weight == 0;
+}
+
+}  // namespace detail
+
 // A run's log likelihood with its derivatives, from the kernel's generic density.
 template <Kernel K, int N = K::parameter_count>
 LINDLEY_HOT Dual<Lanes, N> differentiate_with_duals(const K& kernel, const Lanes* cells, int count,
@@ -52,9 +70,7 @@ LINDLEY_HOT Dual<Lanes, N> differentiate_with_duals(const K& kernel, const Lanes
   const auto prepared = kernel.prepare(parameters);
   Number total = 0;
   for (int c = 0; c < count; ++c, cells += K::cell_size) {
-    Lanes weight = abs(cells[0]);
-    LINDLEY_UNROLL for (int i = 1; i < K::weight_count; ++i) weight += abs(cells[i]);
-    total = select(weight == 0, total, total + kernel.cell_density(prepared, cells));
+    total = select(detail::is_muted<K>(cells), total, total + kernel.cell_density(prepared, cells));
   }
   return total;
 }
@@ -101,6 +117,28 @@ class KernelLikelihood final : public Likelihood {
     }
   }
 
+  void differentiate_cells(const SingleRun& run) const override {
+    const auto prepared = kernel_.prepare(variables(run.parameters));
+    const int length = run.count, stride = run.stride, width = run.width();
+    const Lanes* cell = run.cells;
+    Lanes* result = run.results;
+    for (int c = 0; c < length; ++c, cell += stride, result += width) {
+      store(select(is_muted<K>(cell), Number(0), kernel_.cell_density(prepared, cell)), width, result);
+    }
+  }
+
+  [[nodiscard]] bool has_tails() const override { return has_log_tails; }
+
+  void differentiate_tails([[maybe_unused]] std::span<const Lanes> values,
+                           [[maybe_unused]] const TailCut& cut, [[maybe_unused]] Lanes* lower,
+                           [[maybe_unused]] Lanes* upper) const override {
+    if constexpr (has_log_tails) {
+      const LogCdf<Number> tails = kernel_.log_tails(variables(values), cut.response, cut.trials);
+      store(tails.lower, 1 + static_cast<int>(values.size()), lower);
+      store(tails.upper, 1 + static_cast<int>(values.size()), upper);
+    }
+  }
+
   void log_density(const RowBlock& block, double* results) const override {
     const auto inputs = first_few(block.parameters);
     for (std::size_t first = 0; first < block.rows.size(); first += lane_count) {
@@ -140,6 +178,25 @@ class KernelLikelihood final : public Likelihood {
 
  private:
   static constexpr int count = K::parameter_count;
+  using Number = Dual<Lanes, count>;
+  static constexpr bool has_log_tails = requires(const K kernel, std::array<Number, count> values, Lanes x) {
+    kernel.log_tails(values, x, x);
+  };
+
+  LINDLEY_HOT static std::array<Number, count> variables(std::span<const Lanes> values) {
+    std::array<Number, count> result;
+    LINDLEY_UNROLL for (int i = 0; i < count; ++i) {
+      result[i] = Number::variable(i < std::ssize(values) ? values[i] : Lanes(0), i);
+    }
+    return result;
+  }
+
+  LINDLEY_HOT static void store(const Number& number, int width, Lanes* result) {
+    result[0] = number.value;
+    LINDLEY_UNROLL for (int i = 0; i < count; ++i) {
+      if (1 + i < width) result[1 + i] = number.partials[i];
+    }
+  }
 
   Lanes write_cell(const RowLanes& rows, Lanes* cell) const override {
     return kernel_.write_cell(rows, cell);
@@ -203,6 +260,7 @@ AnyFamily erase_kernel(const K& kernel, AnyFamily family) {
   for (const FamilyParameter& parameter : kernel.parameters({})) {
     if (parameter.role != FamilyParameter::Role::cutpoint) family.formula_names.push_back(parameter.name);
   }
+  if constexpr (KernelWithStandardErrors<K>) family.takes_standard_errors = true;
   family.bind = [kernel, traits = family](std::span<const Observation> rows) {
     return std::make_shared<const KernelLikelihood<K>>(kernel, traits, rows);
   };

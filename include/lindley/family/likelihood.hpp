@@ -1,6 +1,7 @@
 // A family with its type erased, bound to its data: all that sampling, prediction and cross-validation know
 // of it. A cell is a set of rows that are merged because the likelihood cannot tell them apart. Its numbers
-// are some weights, which add up, followed by keys, which must match for rows to merge.
+// are some weights, which add up, followed by keys, which must match for rows to merge. Its log
+// likelihood is proportional to its weights.
 #pragma once
 
 #include <algorithm>
@@ -58,6 +59,28 @@ struct CellBlock {
   Lanes* log_likelihoods;  // of each run, without the constants that `append_cells` returned
 };
 
+// Cells that share their parameters, for a combinator that needs each cell's own result.
+struct SingleRun {
+  static constexpr int most_parameters = 64;
+  static constexpr int most_results = 512;
+
+  std::span<const Lanes> parameters;  // on the link scale
+  const Lanes* cells;
+  int count;
+  int stride;      // from one cell to the next
+  Lanes* results;  // for each cell its log likelihood, and then its derivative by each parameter
+
+  [[nodiscard]] int width() const { return 1 + static_cast<int>(parameters.size()); }
+};
+
+// Where to cut a distribution in two: from the support's lower end to below its upper, and at a whole number
+// if it is discrete.
+struct TailCut {
+  Lanes response;
+  Lanes trials;
+  Lanes standard_error;
+};
+
 // Rows to predict, with their parameters on the link scale.
 struct RowBlock {
   std::span<const Observation> rows;
@@ -76,6 +99,13 @@ struct RowLanes {
     }
     return result;
   }
+  [[nodiscard]] Lanes column(std::size_t index) const {
+    Lanes result = 0;
+    for (int lane = 0; lane < lane_count; ++lane) {
+      result.set(lane, rows[std::min<std::size_t>(lane, rows.size() - 1)].columns[index]);
+    }
+    return result;
+  }
 };
 
 class Likelihood {
@@ -91,6 +121,7 @@ class Likelihood {
 
   // With what the rows have settled, such as the number of categories.
   [[nodiscard]] const FamilySpec& spec() const { return family_.spec; }
+  [[nodiscard]] const AnyFamily& traits() const { return family_; }
   [[nodiscard]] const Support& support() const { return family_.support; }
   [[nodiscard]] bool has_stimulus() const { return family_.has_stimulus; }
   // The first is what the main formula predicts, unless the family `has_stimulus`.
@@ -105,8 +136,10 @@ class Likelihood {
   // Sampling sees cells. This merges rows that have the same parameters, and returns the part of their log
   // likelihood that no parameter changes. A copy of a cell passed through `mute` adds nothing, and pads a
   // register.
-  LINDLEY_INLINE double append_cells(std::span<const Observation> rows, std::vector<double>& cells) const;
+  LINDLEY_INLINE virtual double append_cells(std::span<const Observation> rows,
+                                             std::vector<double>& cells) const;
   [[nodiscard]] int cell_size() const { return cell_size_; }
+  [[nodiscard]] int cell_weights() const { return weight_count_; }
   void mute(std::span<double> cell) const { std::fill_n(cell.begin(), weight_count_, 0.0); }
   virtual void differentiate(const CellBlock& block) const = 0;
   // Where the cutpoints are the last parameters and a row reads just two neighbours among many, this gives
@@ -115,6 +148,15 @@ class Likelihood {
   [[nodiscard]] virtual std::optional<int> first_cutpoint_of(const Observation& /*row*/) const {
     return std::nullopt;
   }
+
+  // For combinators. Unless a family knows better, each cell goes through `differentiate` as a run of its
+  // own.
+  LINDLEY_INLINE virtual void differentiate_cells(const SingleRun& run) const;
+  // If it `has_tails`: the log probability of a response up to the cut, and of one above it, each followed by
+  // its derivatives.
+  [[nodiscard]] virtual bool has_tails() const { return false; }
+  virtual void differentiate_tails(std::span<const Lanes> /*parameters*/, const TailCut& /*cut*/,
+                                   Lanes* /*lower*/, Lanes* /*upper*/) const {}
 
   // One result for each row. The log density keeps every constant, and the CDF includes the row's response.
   // The others ignore the response.
@@ -134,8 +176,9 @@ class Likelihood {
   LINDLEY_INLINE virtual void membership(const RowBlock& block, int component, double* results) const;
 
  protected:
-  // Fills each row's own cell, and returns the part of its log density that no parameter changes.
-  virtual Lanes write_cell(const RowLanes& rows, Lanes* cell) const = 0;
+  // Fills each row's own cell, and returns the part of its log density that no parameter changes. Unless
+  // overridden, a cell is a number of rows and their response.
+  LINDLEY_INLINE virtual Lanes write_cell(const RowLanes& rows, Lanes* cell) const;
   // Appends what is left of the rows' own cells after merging.
   LINDLEY_INLINE virtual void merge(std::span<const double> row_cells, std::vector<double>& cells) const;
 
@@ -150,6 +193,10 @@ class Likelihood {
 namespace detail {
 
 inline bool is_count(double x) { return x >= 0 && x <= 0x1p53 && x == std::floor(x); }
+
+// Appends the given cells in the order of their keys, adding the weights of those whose keys match.
+LINDLEY_INLINE void merge_equal_cells(std::span<const double> given, int cell_size, int weight_count,
+                                      std::vector<double>& cells);
 
 }  // namespace detail
 }  // namespace lindley

@@ -83,26 +83,52 @@ LINDLEY_INLINE double Likelihood::append_cells(std::span<const Observation> rows
   return constant;
 }
 
+LINDLEY_INLINE void Likelihood::differentiate_cells(const SingleRun& run) const {
+  const std::size_t count = run.parameters.size();
+  std::array<const Lanes*, SingleRun::most_parameters> inputs;
+  std::array<Lanes*, SingleRun::most_parameters> outputs;
+  for (std::size_t p = 0; p < count; ++p) inputs[p] = &run.parameters[p];
+  const std::array one_cell{1};
+  for (int c = 0; c < run.count; ++c) {
+    Lanes* const result = run.results + c * run.width();
+    for (std::size_t p = 0; p < count; ++p) outputs[p] = result + 1 + p;
+    differentiate(
+        {one_cell, run.cells + c * run.stride, {inputs.data(), count}, {outputs.data(), count}, result});
+  }
+}
+
+LINDLEY_INLINE Lanes Likelihood::write_cell(const RowLanes& rows, Lanes* cell) const {
+  cell[0] = 1;
+  cell[1] = rows.response();
+  return 0;
+}
+
 LINDLEY_INLINE void Likelihood::merge(std::span<const double> row_cells, std::vector<double>& cells) const {
-  const auto precedes = [this](const double* a, const double* b, bool if_equal) {
-    for (int i = weight_count_; i < cell_size_; ++i) {
+  detail::merge_equal_cells(row_cells, cell_size_, weight_count_, cells);
+}
+
+LINDLEY_INLINE void detail::merge_equal_cells(std::span<const double> given, int cell_size, int weight_count,
+                                              std::vector<double>& cells) {
+  const auto precedes = [=](const double* a, const double* b, bool if_equal) {
+    for (int i = weight_count; i < cell_size; ++i) {
       if (a[i] < b[i] || b[i] < a[i]) return a[i] < b[i];
+      if (std::isnan(a[i]) != std::isnan(b[i])) return std::isnan(b[i]);  // a missing value matches no number
     }
     return if_equal;
   };
   // Equal cells keep their order, so that their weights are always added alike.
   const std::vector<std::size_t> order =
-      detail::order_by(row_cells.size() / cell_size_, [&](std::size_t a, std::size_t b) {
-        return precedes(&row_cells[a * cell_size_], &row_cells[b * cell_size_], a < b);
+      order_by(given.size() / cell_size, [&](std::size_t a, std::size_t b) {
+        return precedes(&given[a * cell_size], &given[b * cell_size], a < b);
       });
 
   const double* previous = nullptr;
   for (const std::size_t row : order) {
-    const double* const cell = &row_cells[row * cell_size_];
+    const double* const cell = &given[row * cell_size];
     if (previous == nullptr || precedes(previous, cell, false)) {
-      cells.insert(cells.end(), cell, cell + cell_size_);
+      cells.insert(cells.end(), cell, cell + cell_size);
     } else {
-      for (int i = 0; i < weight_count_; ++i) cells[cells.size() - cell_size_ + i] += cell[i];
+      for (int i = 0; i < weight_count; ++i) cells[cells.size() - cell_size + i] += cell[i];
     }
     previous = cell;
   }

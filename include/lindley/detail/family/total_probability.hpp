@@ -12,8 +12,8 @@ struct TotalProbability {
   double error = 0;  // a rough bound; infinite where the responses are too widely spread to add up
 };
 
-// Of one row, whose response is ignored, from `lowest` up. `landmarks` show where the mass is: responses that
-// are sorted, distinct and possible. There must be at least one.
+// Of one row, whose response, weight and censoring are ignored, from `lowest` up. `landmarks` show where the
+// mass is: responses that are sorted, distinct and possible. There must be at least one.
 LINDLEY_INLINE TotalProbability total_probability(const Likelihood& likelihood, const BaseMeasure& measure,
                                                   const Observation& row, Predictors predictors,
                                                   std::span<const double> landmarks, double lowest);

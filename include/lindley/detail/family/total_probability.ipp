@@ -16,6 +16,8 @@ class ProbabilityAdder {
   ProbabilityAdder(const Likelihood& likelihood, const BaseMeasure& measure, const Observation& row,
                    Predictors predictors, double lowest)
       : likelihood_(likelihood), measure_(measure), row_(row), lowest_(lowest) {
+    row_.weight = 1;
+    row_.censoring = 0;
     for (const double& predictor : predictors) columns_.push_back(&predictor);
   }
 
