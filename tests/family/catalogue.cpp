@@ -25,7 +25,9 @@ TEST_CASE("every family can be named, and its spec gives it again") {
     // Binding tolerates impossible rows, so that they can be objected to.
     const auto likelihood = family.bind(rows_of({1, not_a_number, -infinity, -3, 1e300}));
     CHECK(likelihood->objection({not_a_number}));
-    CHECK(!likelihood->objection({1, 1, 1}));
+    const std::array columns{1.0};
+    const double possible = family.support.upper == 1 ? 0.5 : 1;
+    CHECK(!likelihood->objection({.response = possible, .stimulus = 1, .columns = columns}));
     CHECK(likelihood->has_stimulus() == (name == "psychometric"));
     CHECK((likelihood->gaussian() != Likelihood::Gaussian::no) == (name == "normal" || name == "lognormal"));
   }

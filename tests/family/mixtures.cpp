@@ -142,6 +142,18 @@ TEST_CASE("uniform guesses among counts and categories") {
   });
 }
 
+TEST_CASE("a mixture takes a long scale whose rows each read two cutpoints") {
+  constexpr int categories = 40;
+  std::vector<double> predictors{0.4};
+  for (int k = 1; k < categories; ++k) predictors.push_back(logit(static_cast<double>(k) / categories));
+  const FamilyAt alone{erase_family(Cumulative{.categories = categories}), predictors};
+  REQUIRE(alone.likelihood->first_cutpoint_of({7}));
+  predictors.insert(predictors.end(), {log(0.9), log(0.1)});
+  check_family({erase_family(Mixture{Cumulative{.categories = categories}, Uniform{}}), predictors},
+               whole_numbers(1, categories),
+               [&](double y) { return 0.9 * exp(alone.log_density({y})) + 0.1 / categories; });
+}
+
 TEST_CASE("membership follows Bayes's rule, and contaminants free a shift") {
   const std::vector<Observation> rows = rows_of({0.05, 0.5, 0.7, 4});
   const AnyFamily family = named("mixture(shifted_lognormal, uniform)", {}, {0, 2});

@@ -5,11 +5,13 @@
 #include <vector>
 
 #include "lindley/family/binomial.hpp"
+#include "lindley/family/categorical.hpp"
 #include "lindley/family/counts.hpp"
 #include "lindley/family/cumulative.hpp"
 #include "lindley/family/erase.hpp"
 #include "lindley/family/gamma.hpp"
 #include "lindley/family/inflated.hpp"
+#include "lindley/family/meta_d.hpp"
 #include "lindley/family/mixture.hpp"
 #include "lindley/family/normal.hpp"
 #include "lindley/family/ordered_beta.hpp"

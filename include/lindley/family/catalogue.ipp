@@ -52,6 +52,11 @@ inline std::vector<CatalogueEntry> family_catalogue() {
       {"negbinomial", "negative_binomial", catalogued<NegativeBinomial>},
       {"ordered_beta", "ordbeta", catalogued<OrderedBeta>},
       {"cumulative", "ordinal", catalogued<Cumulative>},
+      {"acat", "adjacent_category", catalogued<AdjacentCategory>},
+      {"sratio", "stopping_ratio", catalogued<StoppingRatio>},
+      {"cratio", "continuation_ratio", catalogued<ContinuationRatio>},
+      {"categorical", "multinomial", catalogued<Categorical>},
+      {"meta_d", "metad", catalogued<MetaD>},
       {"psychometric", "psychometric", catalogued<PsychometricFunction>},
   };
 }
