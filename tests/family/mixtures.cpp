@@ -3,6 +3,7 @@
 #include <boost/math/distributions/negative_binomial.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/poisson.hpp>
+#include <boost/math/special_functions/bessel.hpp>
 
 #include "family/evaluate.hpp"
 #include "lindley/detail/lists/lists.hpp"
@@ -152,6 +153,27 @@ TEST_CASE("a mixture takes a long scale whose rows each read two cutpoints") {
   check_family({erase_family(Mixture{Cumulative{.categories = categories}, Uniform{}}), predictors},
                whole_numbers(1, categories),
                [&](double y) { return 0.9 * exp(alone.log_density({y})) + 0.1 / categories; });
+}
+
+TEST_CASE("uniform spans the circle, or a range of times and each decision") {
+  const double pi = std::numbers::pi;
+  const FamilyAt colours{named("mixture(von_mises, uniform)", {.modelled = {"theta1"}}),
+                         {0, log(4), logit(0.7)}};
+  check_family(colours, midpoints(-pi, pi, 3000), [&](double y) {
+    return (0.7 * exp(4 * cos(y)) / boost::math::cyl_bessel_i(0, 4) + 0.3) / (2 * pi);
+  });
+
+  const FamilyUse use{.decisions = {"left", "right"}};
+  const std::vector<Observation> rows{{.response = 0.01}, {.response = 0.6, .decision = 1}, {0.9}, {3}};
+  const AnyFamily mixed = named("mixture(wiener, uniform)", use, {0, 2});
+  const auto centres = detail::mapped(mixed.bind(rows)->parameters(), &FamilyParameter::centre);
+  const FamilyAt both{mixed, centres}, alone{named("wiener", use), {centres.begin(), centres.end() - 2}};
+  for (const Observation& row : rows) {
+    const double truth = log(0.5 * exp(alone.log_density(row)) + (row.response < 2 ? 0.5 / 4 : 0));
+    CHECK_THAT(both.log_density(row), WithinRel(truth, 1e-12));
+    CHECK_THAT(both.gradient(row).value, WithinRel(truth, 1e-9));
+  }
+  check_muted_runs(both, rows);
 }
 
 TEST_CASE("membership follows Bayes's rule, and contaminants free a shift") {

@@ -220,6 +220,7 @@ TEST_CASE("censored rows keep their digits far into both tails") {
 TEST_CASE("censoring, truncation and weights combine, and rows still merge") {
   const FamilyUse use{.weighted = true, .censored = true, .truncated = true};
   std::vector<Observation> rows;
+  rows.reserve(32);
   for (int i = 0; i < 30; ++i) {
     rows.push_back({.response = i % 3 == 0 ? 2 : 1 + 0.03 * i,
                     .weight = 1.5,
@@ -230,7 +231,7 @@ TEST_CASE("censoring, truncation and weights combine, and rows still merge") {
   CHECK(cell_count(used("lognormal", use), rows) == 1);
   rows.push_back({.response = 0.7, .censoring = -1, .lower = 0.2});
   rows.push_back({.response = 0, .weight = 3, .censoring = 2, .end = 1});
-  for (const std::string name : {"lognormal", "gamma"}) {
+  for (const std::string name : {"lognormal", "gamma", "weibull"}) {
     check_derivatives(used(name, use), rows, {0.7, 1.3});
     check_muted_runs({used(name, use), {0.2, 0.1}}, rows);
   }

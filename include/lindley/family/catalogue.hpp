@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "lindley/family/beta.hpp"
 #include "lindley/family/binomial.hpp"
 #include "lindley/family/categorical.hpp"
 #include "lindley/family/counts.hpp"
@@ -11,13 +12,21 @@
 #include "lindley/family/erase.hpp"
 #include "lindley/family/gamma.hpp"
 #include "lindley/family/inflated.hpp"
+#include "lindley/family/inverse_gaussian.hpp"
 #include "lindley/family/meta_d.hpp"
 #include "lindley/family/mixture.hpp"
 #include "lindley/family/normal.hpp"
 #include "lindley/family/ordered_beta.hpp"
 #include "lindley/family/psychometric.hpp"
+#include "lindley/family/race.hpp"
+#include "lindley/family/response_terms.hpp"
 #include "lindley/family/response_time.hpp"
+#include "lindley/family/skew_normal.hpp"
 #include "lindley/family/student_t.hpp"
+#include "lindley/family/swap_mixture.hpp"
+#include "lindley/family/von_mises.hpp"
+#include "lindley/family/weibull.hpp"
+#include "lindley/family/wiener.hpp"
 
 namespace lindley {
 

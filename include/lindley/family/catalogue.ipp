@@ -46,6 +46,20 @@ inline std::vector<CatalogueEntry> family_catalogue() {
       {"shifted_lognormal", "shifted_log_normal", catalogued<ShiftedLogNormal>},
       {"exgaussian", "ex_gaussian", catalogued<ExGaussian>},
       {"gamma", "Gamma", catalogued<Gamma>},
+      {"weibull", "weibull", catalogued<Weibull>},
+      {"exponential", "exponential", catalogued<Exponential>},
+      {"inverse_gaussian", "inverse.gaussian", catalogued<InverseGaussian>},
+      {"shifted_inverse_gaussian", "shifted_wald", catalogued<ShiftedInverseGaussian>},
+      {"skew_normal", "skew_normal", catalogued<SkewNormal>},
+      {"beta", "Beta", catalogued<Beta>},
+      {"beta_binomial", "beta_binomial", catalogued<BetaBinomial>},
+      {"geometric", "geometric", catalogued<Geometric>},
+      {"von_mises", "von_mises", catalogued<VonMises>},
+      {"swap_mixture", "swap_mixture", catalogued<SwapMixture>},
+      {"wiener", "wiener", catalogued<Wiener>},
+      {"lognormal_race", "lognormal_race", catalogued<LogNormalRace>},
+      {"racing_diffusion", "racing_diffusion", catalogued<RacingDiffusion>},
+      {"lba", "linear_ballistic", catalogued<LinearBallistic>},
       {"bernoulli", "bernoulli", catalogued<Bernoulli>},
       {"binomial", "binomial", catalogued<Binomial>},
       {"poisson", "poisson", catalogued<Poisson>},
@@ -83,7 +97,7 @@ inline std::optional<CatalogueEntry> catalogue_entry(const std::string& name) {
 }
 
 inline Error unknown_family(const std::string& name) {
-  if (is_brms_family(name)) {
+  if (is_unsupported_brms_family(name)) {
     return Error("the " + in_quotes(name) + " family of brms is not supported; the families are " +
                  joined(family_names(), ", ") + ", and their mixtures");
   }
@@ -128,7 +142,7 @@ LINDLEY_INLINE AnyFamily family_from(const FamilySpec& spec) {
 LINDLEY_INLINE std::vector<std::string> family_names() {
   std::vector<std::string> names =
       detail::mapped(detail::family_catalogue(), [](const auto& entry) { return std::string(entry.name); });
-  detail::append_all(names, detail::filtered(detail::usual_inflated_names(), is_shipped_family));
+  detail::append_all(names, detail::usual_inflated_names());
   return names;
 }
 
@@ -142,8 +156,7 @@ LINDLEY_INLINE bool is_shipped_family(const std::string& name) {
   if (detail::catalogue_entry(parts.base)) return true;
   // In brms, hurdle_cumulative is a family of its own, with a category 0.
   const auto inflated = detail::split_inflated_name(parts.base);
-  return inflated && detail::plain_spelling(parts.base) != "hurdle_cumulative" &&
-         is_shipped_family(inflated->second);
+  return inflated && !detail::is_unsupported_brms_family(name) && is_shipped_family(inflated->second);
 }
 
 }  // namespace lindley

@@ -91,38 +91,22 @@ inline std::vector<std::string> usual_inflated_names() {
           "hurdle_lognormal",       "zero_one_inflated_beta"};
 }
 
-// Of those that have, or may have, no line in the catalogue.
-inline bool is_brms_family(const std::string& name) {
-  const std::string plain = plain_spelling(parse_family_name(name).base);
-  const std::vector<std::string> names{"acat",
-                                       "asym_laplace",
-                                       "beta",
-                                       "beta_binomial",
-                                       "categorical",
+inline bool is_unsupported_brms_family(const std::string& name) {
+  const std::vector<std::string> names{"asym_laplace",
                                        "com_poisson",
                                        "cox",
-                                       "cratio",
                                        "dirichlet",
                                        "dirichlet2",
                                        "dirichlet_multinomial",
                                        "discrete_weibull",
-                                       "exponential",
                                        "frechet",
                                        "gen_extreme_value",
-                                       "geometric",
                                        "hurdle_cumulative",
-                                       "inverse_gaussian",
                                        "logistic_normal",
-                                       "multinomial",
                                        "negbinomial2",
-                                       "skew_normal",
-                                       "sratio",
-                                       "von_mises",
-                                       "weibull",
-                                       "wiener",
                                        "xbeta",
                                        "zero_inflated_asym_laplace"};
-  return has_item(names, plain) || has_item(usual_inflated_names(), plain);
+  return has_item(names, plain_spelling(parse_family_name(name).base));
 }
 
 }  // namespace lindley::detail
