@@ -6,6 +6,8 @@
 #include <charconv>
 #include <chrono>
 #include <cmath>
+#include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -38,19 +40,23 @@ inline std::size_t workbook_index(std::string_view text) {
 // Both from 0.
 struct CellAddress {
   static constexpr std::size_t rows = 1U << 20U, columns = 1U << 14U;
-  std::size_t row = 0, column = 0;
+  std::uint32_t row = 0, column = 0;
 
   auto operator<=>(const CellAddress&) const = default;  // NOLINT(modernize-use-nullptr)
 };
+
+inline CellAddress cell_address(std::size_t row, std::size_t column) {
+  if (row >= CellAddress::rows || column >= CellAddress::columns)
+    throw Error("it is damaged: a sheet has no cell in row " + std::to_string(row + 1) + ", column " +
+                std::to_string(column + 1));
+  return {static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(column)};
+}
 
 inline CellAddress cell_address(std::string_view name) {
   std::size_t column = 0, at = 0;
   for (; at < std::min<std::size_t>(name.size(), 3) && name[at] >= 'A' && name[at] <= 'Z'; ++at)
     column = 26 * column + (name[at] - 'A' + 1);
-  const CellAddress address{workbook_index(name.substr(at)) - 1, column - 1};
-  if (address.row >= CellAddress::rows || address.column >= CellAddress::columns)
-    throw Error("it is damaged: there is no cell " + in_quotes(name.substr(0, 20)));
-  return address;
+  return cell_address(workbook_index(name.substr(at)) - 1, column - 1);
 }
 
 // A workbook holds a date as a number of days, which only its format shows to be one.
@@ -118,7 +124,7 @@ class SheetText {
       throw Error("it is damaged: its cells are out of order");
     std::replace_if(
         text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
-    cells_.push_back({address, texts_.size()});
+    cells_.push_back({address, static_cast<std::uint32_t>(texts_.size())});
     texts_ += text;
     check_sheet_size(texts_.size() + 8 * cells_.size());
   }
@@ -128,8 +134,9 @@ class SheetText {
         std::lower_bound(cells_.begin(), cells_.end(), first,
                          [](const Cell& cell, CellAddress address) { return cell.address < address; });
     if (found == cells_.end() || found->address != first) return;
-    for (std::size_t row = first.row + 1; row <= last.row; ++row) {
-      copies_.emplace_back(CellAddress{row, first.column}, found - cells_.begin());
+    for (std::uint32_t row = first.row + 1; row <= last.row; ++row) {
+      copies_.emplace_back(CellAddress{row, first.column},
+                           static_cast<std::uint32_t>(found - cells_.begin()));
       check_sheet_size(16 * copies_.size());
     }
   }
@@ -170,12 +177,13 @@ class SheetText {
  private:
   struct Cell {
     CellAddress address;
-    std::size_t start;  // in `texts_`
+    std::uint32_t start;  // in `texts_`
   };
 
-  std::vector<Cell> cells_;
+  // A vector of millions would take three times their memory as it grew.
+  std::deque<Cell> cells_;
   std::string texts_;
-  std::vector<std::pair<CellAddress, std::size_t>> copies_;  // of which cell
+  std::deque<std::pair<CellAddress, std::uint32_t>> copies_;  // of which cell
 };
 
 class Workbook {
@@ -304,7 +312,7 @@ class Workbook {
         has_formula = false;
         reader.text.clear();
       } else if (element.name == "row") {
-        cell = {element["r"].empty() ? next_row : workbook_index(element["r"]) - 1, 0};
+        cell = cell_address(element["r"].empty() ? next_row : workbook_index(element["r"]) - 1, 0);
         next_row = cell.row + 1;
       } else if (element.name == "mergeCell") {
         const std::string_view range = element["ref"];
@@ -315,12 +323,10 @@ class Workbook {
     const auto close = [&](std::string_view name) {
       reader.close(name);
       if (name != "c") return;
-      if (cell.row >= CellAddress::rows || cell.column >= CellAddress::columns)
-        throw Error("it is damaged: a cell lies outside its sheet");
       if (has_formula && reader.text.empty() && type != "str")
         throw Error("a formula in row " + std::to_string(cell.row + 1) +
                     " has no value yet; open the workbook in a spreadsheet and save it");
-      result.put(cell, cell_text(type, style, std::move(reader.text)));
+      result.put(cell_address(cell.row, cell.column), cell_text(type, style, std::move(reader.text)));
       reader.text.clear();
       ++cell.column;
     };

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/text/distinct_texts.hpp"
 #include "lindley/detail/text/text.hpp"
 
 namespace lindley::detail {
@@ -84,10 +85,19 @@ class XmlStream {
     }
   }
 
+  // Expat keeps each name that it has met. A workbook has a few hundred.
+  void count_name(std::string_view name) {
+    constexpr std::size_t most_bytes = 100'000;
+    if (names_.add(name).is_new && (name_bytes_ += name.size()) > most_bytes)
+      throw Error("its XML has far more kinds of tag than any workbook's");
+  }
+
   static void on_open(void* self, const char* name, const char** attributes) {
     guarded(self, [&](XmlStream& stream) {
       constexpr int deepest = 100;
       if (++stream.depth_ > deepest) throw Error("its XML is nested too deep");
+      stream.count_name(name);
+      for (const char** pair = attributes; *pair != nullptr; pair += 2) stream.count_name(*pair);
       if (stream.handler_.open) stream.handler_.open({xml_local_name(name), attributes});
     });
   }
@@ -106,7 +116,8 @@ class XmlStream {
   const XmlHandler& handler_;
   std::unique_ptr<std::remove_pointer_t<XML_Parser>, void (*)(XML_Parser)> parser_;
   std::exception_ptr failure_;
-  std::size_t since_event_ = 0;
+  DistinctTexts names_;
+  std::size_t since_event_ = 0, name_bytes_ = 0;
   int depth_ = 0;
 };
 
