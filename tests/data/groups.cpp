@@ -106,6 +106,44 @@ TEST_CASE("a shareable table names no lost id, but keeps its other conditions re
   CHECK_THROWS_WITH(derive_like({{"who", {"bob"}}, {"y", {7}}}, without_bob), mentions("no value"));
 }
 
+TEST_CASE("no number gives a lost id away") {
+  const Table read = parse_csv("subj,nr,participant_age,y\n11,11,20,1\n12,12,30,2\n987,987654,17,3\n");
+  const auto text = [&](const std::string& condition) {
+    return detail::shareable(filter(read, condition).select({"subj", "y"}), {}, {})
+        .origin()
+        .filters[0]
+        .condition;
+  };
+  for (const char* condition :
+       {"subj < 987", "!(987 <= subj)", "1 <= subj < 987", "subj <= 987 - 1", "abs(subj - 987) > 0",
+        "as.numeric(subj) + 0 != 987", "!subj %in% 900:987", "ifelse(y > 2, 987, subj) < 20",
+        "!is.na(cut(subj, c(0, 987), right = FALSE))", "nr != 987654", "nr < 987654"}) {
+    INFO(condition);
+    CHECK_THAT(text(condition), !mentions("987"));
+  }
+  for (const char* condition :
+       {"subj <= 12", "participant_age >= 18", "subj %% 2 == 0", "y < 15000 & subj <= 12",
+        "nchar(as.character(subj)) < 3", "sum(y, by = subj) < 3"})
+    CHECK(text(condition) == condition);
+
+  for (const char* expression :
+       {"subj < 987", "11 < subj < 987", "ifelse(subj >= 987, 0, y)", "cut(subj, c(0, 11, 987), c('a', 'b'))",
+        "factor(subj, levels = c(987, 12, 11))", "subj == max(subj)", "subj + 1000", "participant_age > 25"}) {
+    INFO(expression);
+    const Table kept = filter(derive(read, "z", expression), "y != 3");
+    const Table shared = detail::shareable(kept, {}, {});
+    CHECK_THAT(to_text(shared.origin().derivations.at(0).expression), !mentions("987"));
+    CHECK(to_csv(derive_like(kept.select({"subj", "nr", "participant_age", "y"}), shared)) == to_csv(kept));
+  }
+  const Table is_last = derive(read, "z", "max(subj, by = y > 0)");
+  CHECK(detail::shareable(is_last, {}, {}).origin().derivations.size() == 1);
+  CHECK(detail::shareable(filter(is_last, "y != 3"), {}, {}).origin().derivations.empty());
+  // Without the keys, nobody can tell which of these groups are left.
+  const Table many{{"nr", {1, 2, 3, 4, 5, 6, 7, 8, 9}}};
+  CHECK(
+      detail::shareable(derive(many, "z", "n(by = nr)").select({"z"}), {}, {}).origin().derivations.empty());
+}
+
 TEST_CASE("no function lets a lost id through, and new rows are derived as before") {
   const Table read = parse_csv("id,task,y\nann,a,1\nanton,b,2\nbob,a,3\ncy,b,5\n");
   const std::vector<std::string> groupings{"id"};

@@ -5,17 +5,15 @@
 #include <string>
 
 #include "lindley/data/table.hpp"
+#include "lindley/detail/table/id_names.hpp"
 
 namespace lindley::detail {
 
-// Such as subject, participant_id or vp.
-LINDLEY_INLINE bool is_named_like_an_id(const std::string& column);
-
 // What a table remembers may name participants who withdrew. The result has the same rows, but its files have
 // no folders, and a lost row leaves no label, file name or frozen summary behind. In filters and derivations,
-// any text beside a column that may tell people apart is withheld, unless the table still holds it. Those
-// columns are the `groupings`, any with a name such as subject or id, and any other with many labels. Unused
-// levels stay if they are `spared`, or were declared for another kind of column.
+// any text or number beside a column that may tell people apart is withheld, unless the table still holds it.
+// Those columns are the `groupings`, any with a name such as subject or id, and any other with many labels.
+// Unused levels stay if they are `spared`, or were declared for another kind of column.
 LINDLEY_INLINE Table shareable(const Table& table, std::span<const std::string> groupings,
                                std::span<const std::string> spared);
 

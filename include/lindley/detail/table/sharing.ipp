@@ -12,22 +12,11 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/detail/table/column_values.hpp"
+#include "lindley/detail/table/id_numbers.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 
 namespace lindley::detail {
-
-LINDLEY_INLINE bool is_named_like_an_id(const std::string& column) {
-  const std::string name = lower_case(column);
-  for (const char* part : {"subj", "partic", "person", "patient", "observer", "worker", "proband", "prolific",
-                           "respondent", "mail", "user"}) {
-    if (name.find(part) != std::string::npos) return true;
-  }
-  const std::vector<std::string> whole{"s",   "ss", "sub", "sid", "pid",  "pp",   "ppt",
-                                       "ppn", "vp", "vpn", "who", "name", "code", "file"};
-  return has_name(whole, name) || name == "id" || name.ends_with("_id") || name.ends_with(".id") ||
-         name.ends_with(" id") || column.ends_with("ID") || column.ends_with("Id");
-}
 
 class Withholder {
  public:
@@ -42,6 +31,7 @@ class Withholder {
   // Whether anything was withheld.
   bool withhold_in_filter(Expression& node) const {
     Progress progress{.is_filter = true, .may_exclude = true};
+    withhold_numbers(node, progress);
     withhold(node, progress);
     return progress.withheld > 0;
   }
@@ -50,6 +40,7 @@ class Withholder {
   // longer hold what it saw.
   bool withhold_in_derivation(Expression& node, std::vector<std::string> stale) const {
     Progress progress{.may_exclude = can_blank(node), .stale = std::move(stale)};
+    withhold_numbers(node, progress);
     withhold(node, progress);
     return progress.is_faithful;
   }
@@ -66,10 +57,12 @@ class Withholder {
       keep_present_groups(node);
     } else if (std::ranges::any_of(names, [this](const std::string& name) { return is_id(name); }) ||
                std::ranges::any_of(node.frozen->keys, [](const Values& key) {
-                 return std::ssize(key.levels) > most_conditions;
+                 return std::max(std::ssize(key.levels),
+                                 std::ssize(groups_of({&key, 1}, key.numbers.size()))) > most_conditions;
                })) {
       return false;
     }
+    if (gives_lost_id(node)) return false;
     if (node.text.find('"') != std::string::npos ||
         node.text.find_first_of("0123456789") != std::string::npos)
       node.text = node.text.substr(0, node.text.find('(')) + "(...)";
@@ -86,6 +79,10 @@ class Withholder {
     int withheld = 0;
     bool is_faithful = true;
   };
+
+  [[nodiscard]] bool is_surely_id(const std::string& column) const {
+    return has_name(groupings_, lower_case(column)) || is_named_as_an_id(column);
+  }
 
   static bool can_blank(const Expression& node) {
     return (node.kind == Expression::Kind::number && node.text == "NA") ||
@@ -115,9 +112,9 @@ class Withholder {
                                [&](const Expression& part) { return names_people(part, progress); });
   }
 
-  // The id of `id == 7` or `as.numeric(id) %in% 1:3`.
+  // The id of `id == "7"` or `tolower(id) %in% c("a", "b")`.
   [[nodiscard]] const std::string* compared_id(const Expression& node) const {
-    if (!node.is_call("==") && !node.is_call("!=") && !node.is_call("%in%")) return nullptr;
+    if (!tests_equality(node)) return nullptr;
     for (const Expression& side : node.arguments) {
       const Expression* inner = &side;
       while (inner->arguments.size() == 1 && inner->keyword != "by") inner = inner->arguments.data();
@@ -144,13 +141,38 @@ class Withholder {
     });
   }
 
-  [[nodiscard]] bool is_lost_id(const Expression& node, const std::string& id) const {
-    const bool is_label = node.kind == Expression::Kind::label;
-    if (!is_label && (node.kind != Expression::Kind::number || !node.text.empty())) return node.is_call(":");
-    if (node.text.empty() ? is_label : is_stand_in(node.text)) return false;
-    return !table_.has(id) || std::ranges::none_of(present_values(table_[id]), [&](const std::string& value) {
-      return is_label ? value == node.text : parse_number(value) == node.number;
-    });
+  [[nodiscard]] bool is_lost_id(const std::string& text, const std::string& id) const {
+    return !text.empty() && !is_stand_in(text) &&
+           (!table_.has(id) || !has_name(present_values(table_[id]), text));
+  }
+
+  [[nodiscard]] bool is_lost_id(double number, const std::string& id) const {
+    const auto is_it = [number](const std::string& value) { return parse_number(value) == number; };
+    return !table_.has(id) || std::ranges::none_of(present_values(table_[id]), is_it);
+  }
+
+  // A number, or a range with such an end.
+  [[nodiscard]] bool spells_lost_id(const Expression& node, const std::string& id) const {
+    return is_written_number(node) ? is_lost_id(node.number, id)
+                                   : std::ranges::any_of(node.arguments, [&](const Expression& end) {
+                                       return spells_lost_id(end, id);
+                                     });
+  }
+
+  // A frozen summary such as max(subj) is somebody's id.
+  [[nodiscard]] bool gives_lost_id(const Expression& node) const {
+    const std::size_t open = node.text.find('(');
+    if (!has_name(std::vector<std::string>{"min", "max", "median", "first", "last"},
+                  node.text.substr(0, open)))
+      return false;
+    const std::string id = node.text.substr(open + 1, node.text.find_first_of(",)") - open - 1);
+    const Values& values = node.frozen->values;
+    return is_surely_id(id) && std::ranges::any_of(values.numbers, [&](double value) {
+             return !std::isnan(value) &&
+                    (values.type == Values::Type::label
+                         ? is_lost_id(values.levels[static_cast<std::size_t>(value)], id)
+                         : is_lost_id(value, id));
+           });
   }
 
   static bool is_stand_in(const std::string& text) {
@@ -167,10 +189,34 @@ class Withholder {
   void withhold_constants(Expression& node, const std::string* id, Progress& progress) const {
     using Kind = Expression::Kind;
     if (node.frozen || (!node.is_call("~") && !names_in(node).empty())) return;
-    if (id != nullptr ? is_lost_id(node, *id) : node.kind == Kind::label && is_secret(node.text))
-      node = {.kind = Kind::label, .text = stand_in(progress), .keyword = node.keyword};
+    if (node.kind == Kind::label && (id != nullptr ? is_lost_id(node.text, *id) : is_secret(node.text)))
+      node.text = stand_in(progress);
     for (Expression& part : node.arguments)
       withhold_constants(part, node.is_call("c") ? id : nullptr, progress);
+  }
+
+  // From the outside in, so that a chain of comparisons stays whole.
+  void withhold_numbers(Expression& node, Progress& progress) const {
+    if (node.frozen) return;
+    const auto replace = [&](Expression& number) {
+      number = {.kind = Expression::Kind::label, .text = stand_in(progress), .keyword = number.keyword};
+    };
+    // The limit of `participant_age >= 18` is no id.
+    const auto holds_ids = [&](const std::string& column) {
+      return tests_equality(node) ? is_id(column) : is_surely_id(column);
+    };
+    const std::string* id = sets_numbers_beside_columns(node) ? id_among_arguments(node, holds_ids) : nullptr;
+    if (id != nullptr) {
+      const Expression before = node;
+      std::vector<Expression*> numbers;
+      gather_numbers_beside_columns(node, numbers);
+      std::erase_if(numbers, [&](const Expression* number) { return !spells_lost_id(*number, *id); });
+      for (Expression* number : numbers) replace(*number);
+      if (!progress.is_filter && !numbers.empty() && !keep_results(node, before, progress.stale))
+        progress.is_faithful = false;
+    }
+    if (progress.is_filter && is_long_as_an_id(node) && is_secret(exact_text(node.number))) replace(node);
+    for (Expression& argument : node.arguments) withhold_numbers(argument, progress);
   }
 
   // A text belongs to the innermost call that names a column, and is withheld if that call names people.
@@ -211,7 +257,10 @@ class Withholder {
                return a == b || (std::isnan(a) && std::isnan(b));
              });
     };
-    if (is_right()) return true;
+    try {
+      if (is_right()) return true;
+    } catch (const Error&) {  // a stand-in is no number to order or cut by
+    }
     if (std::ranges::any_of(
             names, [&](const std::string& name) { return table_[name].is_numeric() && !is_id(name); }))
       return false;
