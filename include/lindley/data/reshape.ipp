@@ -71,9 +71,10 @@ inline Column stacked_column(const std::string& name, const std::vector<const Co
   }
   Values stacked = picked_with_spellings(std::move(parts), [rows](std::span<Values> unified) {
     Values all = unify_values(unified);
-    all.numbers.reserve(rows * unified.size());
+    all.numbers.resize(rows * unified.size());
+    auto cell = all.numbers.begin();
     for (Index row = 0; row < rows; ++row) {
-      for (const Values& part : unified) all.numbers.push_back(value_at_row(part.numbers, row));
+      for (const Values& part : unified) *cell++ = value_at_row(part.numbers, row);
     }
     return all;
   });
@@ -132,9 +133,6 @@ LINDLEY_INLINE Table reshape_to_long(const Table& table, const ReshapeOptions& o
   constexpr Index most_cells = 500'000'000;
   if (count * static_cast<Index>(others.size() + measures.size() + options.names_to.size()) > most_cells)
     throw Error("the long table would have more than the limit of " + detail::counted(most_cells, "cell"));
-  std::vector<Index> rows;
-  rows.reserve(count);
-  for (Index row = 0; row < table.rows(); ++row) rows.insert(rows.end(), labels.size(), row);
   std::vector<Column> made;
   for (std::size_t part = 0; part < options.names_to.size(); ++part) {
     if (part == value_part) continue;
@@ -142,9 +140,10 @@ LINDLEY_INLINE Table reshape_to_long(const Table& table, const ReshapeOptions& o
     texts.reserve(labels.size());
     for (const auto& slot : labels) texts.emplace_back(slot[part]);
     const Factor once = detail::factor_of_labels(texts);
-    Factor factor{.levels = once.levels};
-    factor.codes.reserve(count);
-    for (Index row = 0; row < table.rows(); ++row) detail::append_all(factor.codes, once.codes);
+    Factor factor{.levels = once.levels, .codes = std::vector<int>(count)};
+    for (auto code = factor.codes.begin(); code != factor.codes.end();) {
+      for (const int of_slot : once.codes) *code++ = of_slot;
+    }
     made.emplace_back(options.names_to[part],
                       ColumnCells{.type = ColumnCells::Type::label, .labels = std::move(factor)},
                       detail::Unchecked());
@@ -153,9 +152,11 @@ LINDLEY_INLINE Table reshape_to_long(const Table& table, const ReshapeOptions& o
     sources[measure].resize(slots.size());
     made.push_back(detail::stacked_column(measures[measure], sources[measure], table.rows()));
   }
-  const Table repeated =
-      (others.empty() ? table.select({}) : Table(std::move(others), table.origin())).take(rows);
-  return detail::reshaped(repeated.columns(), made, repeated.origin(),
+  std::vector<Index> rows(count);
+  for (Index row = 0; row < table.rows(); ++row)
+    std::fill_n(rows.begin() + row * std::ssize(labels), labels.size(), row);
+  for (Column& column : others) column = column.take(rows, detail::Unchecked());
+  return detail::reshaped(std::move(others), made, table.origin().take(rows),
                           "Stacked " + detail::counted(std::ssize(chosen), "column") + ", which made " +
                               detail::counted(count, "row") + " of " + std::to_string(table.rows()) + ".");
 }
