@@ -92,10 +92,43 @@ TEST_CASE("ids keep their spelling through filtering and rebuilding") {
   for (const Column& column : table.columns()) columns.emplace_back(column.name(), column.cells());
   const Table rebuilt(columns, table.origin());
   CHECK(rebuilt["id"].factor().levels == Labels{"007", "7", "12345678901234567", "12345678901234568"});
-  CHECK(rebuilt["item"].factor().levels == Labels{"1.1", "1.10", "2.5", "3.5"});
+  CHECK(rebuilt["item"].factor().levels == Labels{"1.1", "1.10", "2.5", "3.50"});
   CHECK(rebuilt.place(0) == "text, line 3");
   CHECK(filter(rebuilt, "id == '007'").rows() == 1);
   CHECK(filter(rebuilt, "id == 7").rows() == 2);
+}
+
+TEST_CASE("a final zero is part of a label, unless it only pads") {
+  const Table table = parse_csv("task,level,item\n1.9,0.25,1.10\n1.10,0.50,1.11\n");
+  CHECK(table["task"].factor().levels == Labels{"1.10", "1.9"});
+  CHECK(table["task"].numbers()[1] == 1.1);
+  CHECK(filter(table, "task == '1.10'").rows() == 1);
+  CHECK(table["level"].factor().levels == Labels{"0.25", "0.5"});
+  CHECK(table["item"].factor().levels == Labels{"1.10", "1.11"});
+  CHECK(to_csv(parse_csv("x,y\n-1.5,1.5\n1.10,1.10\n2,1.05\n")) == "x,y\n-1.5,1.5\n1.1,1.1\n2,1.05\n");
+
+  std::string text = "task\n";
+  for (int i = 0; i < 40000; ++i)
+    text.append(std::to_string(i % 20000 / 10)).append(".").append(std::to_string(1 + i % 10)).append("\n");
+  const Table many = parse_csv(text);
+  CHECK(many["task"].factor().levels.size() == 20000);
+  CHECK(filter(many, "n(by = task) == 2").rows() == 40000);
+}
+
+TEST_CASE("a long column of distinct words keeps its late repeats, gaps and spellings") {
+  std::string text = "word,x\n";
+  for (int i = 0; i < 30000; ++i) text.append("word").append(std::to_string(i)).append(",1\n");
+  text += "word7,1\nword29999,1\nword\u00AD29998,1\nNA,1\n#N/A,1\nlost,1\n'=sum,1\nok,1\n";
+  const Column words = parse_csv(text, {.missing = {"lost"}})["word"];
+  const Factor factor = words.factor();
+  CHECK(factor.levels.size() == 30002);
+  const auto& codes = factor.codes;
+  CHECK(std::vector(codes.begin() + 30000, codes.end() - 2) ==
+        std::vector{codes[7], codes[29999], codes[29998], -1, -1, -1});
+  CHECK(Labels{words.text(20000), words.text(30006), words.text(30007)} == Labels{"word20000", "=sum", "ok"});
+  CHECK_THROWS_WITH(parse_csv(text + "undefined,1\n")["word"].factor(),
+                    mentions("may be a label or a missing"));
+  CHECK_THROWS_WITH(parse_csv(text + "Word25000,1\n")["word"].factor(), mentions("differ only in case"));
 }
 
 TEST_CASE("a long column of distinct decimals is exact, and its stray word is found") {

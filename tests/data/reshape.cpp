@@ -73,6 +73,10 @@ TEST_CASE("ids that differ only in spelling stay apart, and stay numbers") {
   CHECK(stacked["value"].factor().levels.size() == 7);
   CHECK(stacked["value"].numbers()[0] == 7);
   CHECK_THROWS_WITH(join(table, parse_csv("a,x\n1.1,1\n5,2\n"), {"a"}), mentions(R"("1.1" or "1.10")"));
+  const Table apart = parse_csv("a,b\n1.1,1.10\n1.2,1.9\n");
+  CHECK(reshape_to_long(apart, {.columns = {"a", "b"}})["value"].factor().levels.size() == 4);
+  const Table items = parse_csv("item,x\n1.1,1\n1.10,2\n");
+  CHECK(to_csv(join(parse_csv("item\n1.10\n"), items, {"item"})) == "item,x\n1.10,2\n");
   const Table joined = join(parse_csv("id\n007\n7\n08\n"), parse_csv("id,x\n7,1\n8,2\n"), {"id"});
   CHECK(to_csv(joined) == "id,x\n007,NA\n7,1\n08,2\n");
 }

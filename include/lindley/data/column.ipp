@@ -19,6 +19,7 @@ namespace detail {
 inline Factor with_level_order(Factor factor, std::span<const std::size_t> order) {
   std::vector<int> moved(factor.levels.size());
   std::vector<std::string> levels;
+  levels.reserve(order.size());
   for (const std::size_t old : order) {
     moved[old] = static_cast<int>(levels.size());
     levels.push_back(std::move(factor.levels[old]));
@@ -40,11 +41,11 @@ LINDLEY_INLINE Factor without_unused_levels(Factor factor, std::span<const std::
     if (code != Factor::missing) used[static_cast<std::size_t>(code)] = 1;
   }
   const DistinctTexts wanted(spared);
-  std::vector<std::size_t> kept;
-  for (std::size_t level = 0; level < used.size(); ++level) {
-    if (used[level] != 0 || wanted.contains(factor.levels[level])) kept.push_back(level);
+  for (std::size_t level = 0; level < used.size() && !spared.empty(); ++level) {
+    if (wanted.contains(factor.levels[level])) used[level] = 1;
   }
-  if (kept.size() == used.size()) return factor;
+  if (std::ranges::find(used, 0) == used.end()) return factor;
+  const auto kept = positions_where(used.size(), [&](std::size_t level) { return used[level] != 0; });
   return with_level_order(std::move(factor), kept);
 }
 

@@ -12,6 +12,9 @@ namespace lindley::detail {
 // The other mark, blanks and apostrophes may group thousands: 1,234.5 or 1 234,5.
 LINDLEY_INLINE std::optional<double> number_with_mark(std::string_view text, char mark);
 
+// How many digits a fraction has after its mark; 0 for any other text, and for 7.0.
+LINDLEY_INLINE std::size_t decimals_of(std::string_view text);
+
 struct CellReading {
   std::optional<double> with_point{};
   std::optional<double> with_comma{};

@@ -40,6 +40,14 @@ LINDLEY_INLINE std::optional<double> number_with_mark(std::string_view text, cha
   return parse_number(plain.append(text));
 }
 
+LINDLEY_INLINE std::size_t decimals_of(std::string_view text) {
+  std::size_t count = 0;
+  bool is_whole = true;
+  for (; !text.empty() && text.back() >= '0' && text.back() <= '9'; text.remove_suffix(1), ++count)
+    is_whole = is_whole && text.back() == '0';
+  return !is_whole && (text.ends_with('.') || text.ends_with(',')) ? count : 0;
+}
+
 LINDLEY_INLINE CellReading read_cell_text(std::string_view text) {
   // PsychoPy writes a list of one time as [0.67].
   if (text.size() > 2 && text.starts_with('[') && text.ends_with(']')) {

@@ -44,6 +44,7 @@ class ColumnReader {
   [[nodiscard]] LINDLEY_INLINE std::vector<std::string> spellings(const std::vector<double>& values) const;
   [[nodiscard]] LINDLEY_INLINE Factor factor_of_texts(std::span<const std::string> texts) const;
   [[nodiscard]] LINDLEY_INLINE bool has_in_same_rows(const ColumnReader& other, std::string_view word) const;
+  [[nodiscard]] LINDLEY_INLINE std::vector<std::string> take_plain_labels();
   [[nodiscard]] LINDLEY_INLINE ColumnCells label_cells();
 
   std::vector<CellReading> readings_;  // of the pool's texts

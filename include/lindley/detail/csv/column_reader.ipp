@@ -3,7 +3,10 @@
 #include "lindley/detail/csv/column_reader.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <functional>
+#include <iterator>
 #include <string_view>
 #include <utility>
 
@@ -31,6 +34,7 @@ inline bool is_unread_number(std::string_view text) {
 
 LINDLEY_INLINE void ColumnReader::interpret_texts() {
   if (pool.is_wordy) return;
+  if (!pool.is_measuring) pool.find_padding();
   readings_ = std::vector<CellReading>(pool.texts.size());
   std::vector<Index> rows(pool.texts.size());
   for (const int code : pool.codes) {
@@ -103,10 +107,9 @@ LINDLEY_INLINE std::vector<std::string> ColumnReader::spellings(const std::vecto
     if (readings_[i].missing) continue;
     const bool odd_id = ((text.size() > 1 && text[0] == '0') || text.size() > exact_digits) &&
                         text.find_first_not_of("0123456789") == std::string::npos;
-    if (std::isnan(values[i]) || odd_id) {
-      kept[i] = text;
-    } else if (values[i] != std::floor(values[i])) {
-      // Items 1.1 and 1.10 differ, but 0.50 by itself is just 0.5.
+    if (std::isnan(values[i]) || odd_id || pool.has_own_zero(text)) kept[i] = text;
+    // Two spellings of a fraction are two labels. Measured cells have none, and must stay one with these.
+    if (values[i] > std::floor(values[i]) && !pool.is_measuring) {
       const auto [fraction, is_new] = fractions.add(bytes_of(values[i]));
       if (is_new) {
         first_spelling.push_back(i);
@@ -157,45 +160,76 @@ LINDLEY_INLINE void ColumnReader::judge_gap_words(std::span<const ColumnReader> 
   }
 }
 
+// For each text, the position of the first that equals it. A table of millions would not fit in the cache,
+// but a few bits for each do, and they show that most texts have no equal.
+inline std::vector<int> first_equal_texts(const std::vector<std::string>& texts) {
+  const std::size_t bits = std::bit_ceil(std::min<std::size_t>(16 * texts.size(), 1U << 30U));
+  std::vector<int> result = mapped(texts, [bits](const std::string& text) {
+    return static_cast<int>(std::hash<std::string>{}(text) & (bits - 1));
+  });
+  constexpr int run = 16;  // shared bits are so rare that one flag serves for a run of them
+  std::vector<bool> is_taken(bits), is_shared(bits / run);
+  for (const int bit : result) {
+    if (is_taken[bit]) is_shared[bit / run] = true;
+    is_taken[bit] = true;
+  }
+  DistinctTexts sharing;
+  std::vector<int> firsts;  // of those
+  for (int i = 0; i < std::ssize(texts); ++i) {
+    if (!is_shared[std::exchange(result[i], i) / run]) continue;
+    const auto [text, is_new] = sharing.add(texts[i]);
+    if (is_new) firsts.push_back(i);
+    result[i] = firsts[text];
+  }
+  return result;
+}
+
+// Those of the pool, then its words, each in its plain spelling; a gap is empty.
+LINDLEY_INLINE std::vector<std::string> ColumnReader::take_plain_labels() {
+  std::vector<std::string> gaps = mapped(rules.missing, plain_label);
+  append_all(gaps, gaps_);
+  gaps.insert(gaps.end(), std::begin(certain_gaps), std::end(certain_gaps));
+  std::vector<std::string> labels = std::move(pool.words);
+  labels.insert(labels.begin(), pool.texts.list().begin(), pool.texts.list().end());
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    std::string& label = labels[i];
+    const bool is_missing_code = i < readings_.size() && readings_[i].missing && looks_numeric(label);
+    if (label.starts_with('\'') && needs_formula_guard(label)) label.erase(0, 1);
+    if (!is_ascii(label)) label = plain_label(label);
+    if (is_missing_code || has_name(gaps, label)) label.clear();
+  }
+  return labels;
+}
+
 LINDLEY_INLINE ColumnCells ColumnReader::label_cells() {
-  const std::size_t count = pool.texts.size();
-  std::vector<int> code_of(count);
-  DistinctTexts keys;
-  std::vector<int> first_spelling;  // of each of those
+  std::vector<std::string> labels = take_plain_labels();
+  std::vector<int> code_of = first_equal_texts(labels);
+  std::size_t distinct = 0;
+  for (int i = 0; i < std::ssize(labels); ++i) {
+    if (labels[i].empty()) code_of[i] = Factor::missing;
+    distinct += code_of[i] == i ? 1 : 0;
+  }
   // Sorting and comparing labels that hardly repeat can wait: most are remarks or time stamps, and never
   // used.
-  const bool is_put_off = count > 4096 && 4 * count > pool.codes.size();
+  const bool is_put_off = distinct > 4096 && 4 * distinct > pool.codes.size();
   ColumnCells cells{.type = ColumnCells::Type::label,
                     .check_case = is_put_off && !rules.labels && !rules.ignore_case,
                     .unsorted = is_put_off,
                     .doubtful = doubtful_};
-  for (std::size_t i = 0; i < count; ++i) {
-    int& code = code_of[i] = static_cast<int>(i);
-    const std::string_view text = pool.texts[i];
-    const bool is_guarded = text.starts_with('\'') && needs_formula_guard(text);
-    if (is_guarded || !is_ascii(text))
-      code = pool.texts.add(plain_label(text.substr(is_guarded ? 1 : 0))).position;
-    if (is_put_off && !rules.ignore_case) continue;
-    const auto [key, is_new] = keys.add(look_alike_key(pool.texts[code]));
+  DistinctTexts keys;
+  std::vector<int> first_spelling;  // of each of those
+  for (std::size_t i = 0; i < labels.size() && (!is_put_off || rules.ignore_case); ++i) {
+    int& code = code_of[i];
+    if (code == Factor::missing) continue;
+    const auto [key, is_new] = keys.add(look_alike_key(labels[i]));
     if (is_new) first_spelling.push_back(code);
     if (rules.ignore_case) code = first_spelling[key];
     if (code != first_spelling[key] && !rules.labels) cells.check_case = true;
   }
-  std::vector<char> is_gap(pool.texts.size());
-  const auto mark_gap = [&](std::string_view word) {
-    if (pool.texts.contains(word)) is_gap[pool.texts.find(word)] = 1;
-  };
-  for (const std::string_view word : certain_gaps) mark_gap(word);
-  for (const std::string& word : gaps_) mark_gap(word);
-  for (const std::string& word : rules.missing) mark_gap(plain_label(word));
-  for (std::size_t i = 0; i < count; ++i) {
-    const bool is_listed = i < readings_.size() && readings_[i].missing && looks_numeric(pool.texts[i]);
-    if (is_listed || is_gap[i] != 0 || (is_gap[code_of[i]] != 0 && !rules.ignore_case))
-      code_of[i] = Factor::missing;
-  }
   if (pool.texts.contains(absent_cell)) cells.doubtful.emplace_back(absent_cell);
-  for (int& code : pool.codes) code = code_of[code];
-  cells.labels = without_unused_levels({std::move(pool.texts).list(), std::move(pool.codes)});
+  std::size_t next_word = pool.texts.size();
+  for (int& code : pool.codes) code = code_of[code == CellPool::listed ? next_word++ : code];
+  cells.labels = without_unused_levels({std::move(labels), std::move(pool.codes)});
   if (!is_put_off) cells.labels = with_sorted_levels(std::move(cells.labels));
   return cells;
 }
@@ -203,11 +237,11 @@ LINDLEY_INLINE ColumnCells ColumnReader::label_cells() {
 LINDLEY_INLINE ColumnCells ColumnReader::cells(const MarkEvidence& evidence) && {
   if (type_ == ColumnCells::Type::label) return label_cells();
   const std::vector<double> of_text = values(evidence);
-  ColumnCells result{.type = type_, .numbers = std::vector<double>(pool.codes.size())};
-  auto measurement = pool.measurements.begin();
-  auto number = result.numbers.begin();
-  for (const int code : pool.codes)
-    *number++ = code == CellPool::measured ? *measurement++ : of_text[static_cast<std::size_t>(code)];
+  ColumnCells result{.type = type_, .numbers = std::move(pool.measurements)};
+  result.numbers.resize(pool.codes.size());
+  for (std::size_t row = 0; row < pool.codes.size(); ++row) {
+    if (pool.codes[row] != CellPool::measured) result.numbers[row] = of_text[pool.codes[row]];
+  }
   const std::vector<std::string> spelled = spellings(of_text);
   if (std::ranges::any_of(spelled, [](const std::string& text) { return !text.empty(); })) {
     result.labels = factor_of_texts(spelled);

@@ -2,6 +2,10 @@
 
 #include "lindley/detail/csv/records.hpp"
 
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
 #include "lindley/detail/csv/files.hpp"
 #include "lindley/detail/text/text.hpp"
 
@@ -9,6 +13,20 @@ namespace lindley::detail {
 
 inline bool is_cell_padding(char c) { return c == ' ' || c == '\t'; }
 inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+// Passes over bytes that are neither the separator nor a tab or line end, eight at a time, and may stop
+// early. The high bit of a byte in (x - n) & ~x is set for the first byte of x that is less than n.
+inline const char* past_plain_text(const char* at, const char* end, char separator) {
+  constexpr std::uint64_t each = 0x0101010101010101ULL;
+  for (std::uint64_t word = 0; std::endian::native == std::endian::little && end - at >= 8; at += 8) {
+    std::memcpy(&word, at, sizeof word);
+    const std::uint64_t other = word ^ (each * static_cast<unsigned char>(separator));
+    const std::uint64_t found =
+        (((other - each) & ~other) | ((word - each * ('\r' + 1)) & ~word)) & (each << 7U);
+    if (found != 0) return at + std::countr_zero(found) / 8;
+  }
+  return at;
+}
 
 LINDLEY_INLINE bool looks_numeric(std::string_view cell) {
   return cell.find_first_of("0123456789") != std::string_view::npos &&
@@ -91,10 +109,11 @@ LINDLEY_INLINE void RecordReader::read_row() {
       }
     } else {
       const char* const start = at;
+      at = past_plain_text(at, end, separator);
       while (at < end && !ends_cell(*at)) ++at;
       const char* last = at;
       while (last > start && is_cell_padding(last[-1])) --last;
-      cells_.push_back({start, last});
+      cells_.emplace_back(start, last);
     }
     if (at == end || is_line_end(*at)) break;
     if (cells_.size() == max_file_columns) {

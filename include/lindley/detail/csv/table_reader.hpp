@@ -48,6 +48,7 @@ class TableReader {
   LINDLEY_INLINE std::size_t add_column(const std::string& name, const std::string& key);
   LINDLEY_INLINE void fill_column(std::size_t column);
   LINDLEY_INLINE void add_row(const RecordReader& records);
+  LINDLEY_INLINE void reserve_rows();
   LINDLEY_INLINE void fit_width(const RecordReader& records);
   [[nodiscard]] LINDLEY_INLINE std::vector<std::string> notes() const;
 

@@ -10,6 +10,7 @@
 #include "lindley/detail/csv/ibex_columns.hpp"
 #include "lindley/detail/csv/layout.hpp"
 #include "lindley/detail/csv/totals.hpp"
+#include "lindley/detail/table/id_names.hpp"
 #include "lindley/detail/text/labels.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -35,6 +36,8 @@ inline std::vector<std::string> numbered_names(std::vector<std::string> names, s
 
 // So that the table's size stays in proportion to the files'.
 inline std::size_t most_filled_cells(std::size_t bytes) { return 10'000'000 + 10 * bytes; }
+
+inline constexpr std::size_t rows_before_reserving = 4096;
 
 // The first letter, whatever its case.
 inline std::size_t heading_start(std::string_view cell) {
@@ -115,7 +118,6 @@ LINDLEY_INLINE bool TableReader::read_text(const std::string& text, const CsvOpt
     }
     add_row(records);
   }
-  if (section_.row_names) readers_[0].pool.settle();
   // Otherwise the header is short for another reason, and every name would be one column off.
   if (section_.row_names && origin_.files.size() == 1 && options.names.empty() && skipped_.headers == 0 &&
       readers_[0].pool.texts.size() != rows()) {
@@ -164,8 +166,9 @@ LINDLEY_INLINE void TableReader::take_header(RecordReader& records) {
   if (known > 0 &&
       std::ranges::all_of(section_.positions, [known](std::size_t column) { return column >= known; }))
     throw Error(origin_.files.back() + " has no column in common with " + origin_.files.front());
-  if (section_.row_names)
-    readers_[section_.positions[0]].pool.may_measure = false;  // the pool tells whether they are unique
+  if (!section_.row_names) return;
+  CellPool& row_names = readers_[section_.positions[0]].pool;
+  row_names.may_measure = row_names.may_list = false;  // the pool tells whether they are unique
 }
 
 // Where files were joined end to end, a row names mostly the same columns again, and holds no number or gap.
@@ -252,7 +255,7 @@ LINDLEY_INLINE std::size_t TableReader::add_column(const std::string& name, cons
                   .ignore_case = lists_column(options_.ignore_case, name),
                   .decimal = options_.decimal,
                   .missing = options_.missing};
-  reader.pool.expected_rows = expected_rows_;
+  reader.pool.holds_ids = is_named_as_an_id(name) || is_named_after(name, "item");
   // A cell that is read at once would escape these options.
   reader.pool.may_measure =
       !options_.decimal && !std::ranges::any_of(options_.missing, looks_numeric) && !reader.rules.labels;
@@ -274,6 +277,14 @@ LINDLEY_INLINE void TableReader::add_row(const RecordReader& records) {
   for (std::size_t j = 0; j < section_.positions.size(); ++j)
     readers_[section_.positions[j]].pool.add(j < cells.size() ? cells[j] : "");
   origin_.lines.push_back(records.line());
+  if (rows() == rows_before_reserving) reserve_rows();
+}
+
+// Lists that grow by doubling touch twice the memory, and fresh memory is slow.
+LINDLEY_INLINE void TableReader::reserve_rows() {
+  const std::size_t count = std::min(expected_rows_ + expected_rows_ / 8, bytes_ / (1 + readers_.size()));
+  for (ColumnReader& reader : readers_) reader.pool.codes.reserve(count);
+  origin_.lines.reserve(count);
 }
 
 LINDLEY_INLINE void TableReader::fit_width(const RecordReader& records) {

@@ -78,8 +78,10 @@ class TotalsFinder {
  public:
   explicit TotalsFinder(std::span<ColumnCells> columns) : columns_(columns) {
     for (const ColumnCells& cells : columns) {
-      std::vector<int>& words = words_.emplace_back(mapped(cells.labels.levels, totals_word));
-      if (std::ranges::all_of(words, [](int word) { return word < 0; })) words.clear();
+      const std::vector<std::string>& labels = cells.labels.levels;
+      const bool has_word =
+          std::ranges::any_of(labels, [](const std::string& label) { return totals_word(label) >= 0; });
+      words_.push_back(has_word ? mapped(labels, totals_word) : std::vector<int>());
     }
   }
 
@@ -122,11 +124,10 @@ class TotalsFinder {
   static int code_at(const ColumnCells& cells, std::size_t row) {
     return cells.labels.codes.empty() || has_number(cells, row) ? Factor::missing : cells.labels.codes[row];
   }
+  static bool is_dash(std::string_view label) { return label == "-" || label == "." || label == "--"; }
   static bool is_gap(const ColumnCells& cells, std::size_t row) {
     const int code = code_at(cells, row);
-    if (code == Factor::missing) return !has_number(cells, row);
-    const std::string& label = cells.labels.levels[code];
-    return label == "-" || label == "." || label == "--";
+    return code == Factor::missing ? !has_number(cells, row) : is_dash(cells.labels.levels[code]);
   }
   [[nodiscard]] int word_at(std::size_t column, std::size_t row) const {
     const int code = words_[column].empty() ? Factor::missing : code_at(columns_[column], row);

@@ -9,16 +9,18 @@ namespace lindley::detail {
 
 inline constexpr std::size_t longest_packed_text = sizeof(std::uint64_t);
 
-// A short text is its own key, so that finding it compares no strings.
+// With its length, a short text is its own key, so that finding it compares no strings. Its parts may
+// overlap.
 inline std::uint64_t text_key(std::string_view text) {
   if (text.size() > longest_packed_text) return std::hash<std::string_view>{}(text);
-  std::uint64_t key = 0;
-  if (text.size() == sizeof key) {
-    std::memcpy(&key, text.data(), sizeof key);
-  } else {
-    for (const char c : text) key = (key << 8U) | static_cast<unsigned char>(c);
-  }
-  return key;
+  if (text.empty()) return 0;
+  const auto byte = [text](std::size_t at) -> std::uint64_t { return static_cast<unsigned char>(text[at]); };
+  std::uint32_t first = 0, last = 0;
+  if (text.size() < sizeof first)
+    return (byte(0) << 16U) | (byte(text.size() / 2) << 8U) | byte(text.size() - 1);
+  std::memcpy(&first, text.data(), sizeof first);
+  std::memcpy(&last, text.data() + text.size() - sizeof last, sizeof last);
+  return (std::uint64_t{last} << 32U) | first;
 }
 
 inline std::uint32_t text_tag(std::string_view text) { return static_cast<std::uint32_t>(text.size()); }
