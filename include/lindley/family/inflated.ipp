@@ -222,8 +222,8 @@ class InflatedLikelihood final : public WrappedLikelihood {
               0};
     }
     const Lanes lead = p.upper.value + log_f0 - p.lower.value;
-    const Lanes own_share = inv_logit(lead);
-    return {rows * (p.lower.value + log1p_exp(lead)), own_share,
+    const Lanes odds = exp(-abs(lead)), own_share = select(lead < 0, odds, 1) / (1 + odds);
+    return {rows * (p.lower.value + at_least(lead, 0) + log1p(odds)), own_share,
             rows * (own_share * p.upper.slope + (1 - own_share) * p.lower.slope)};
   }
 

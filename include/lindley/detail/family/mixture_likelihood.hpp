@@ -90,7 +90,7 @@ class MixtureLikelihood final : public Likelihood {
     ParameterLanes log_weights, weights;
     for (std::size_t k = 0; k < size; ++k)
       log_weights[k] = parts_[k].theta < 0 ? Lanes(0) : run.parameters[parts_[k].theta];
-    weights = log_weights;
+    std::copy_n(log_weights.begin(), size, weights.begin());
     const Lanes log_total = normalise(weights.data(), size);
 
     // Each component's results, and for each cell the terms log(w_k f_k), which become r_k.
@@ -219,19 +219,18 @@ class MixtureLikelihood final : public Likelihood {
 
   // Turns logarithms into shares of their total, and returns the total's logarithm.
   LINDLEY_HOT static Lanes normalise(Lanes* terms, std::size_t size) {
+    constexpr double lowest = std::numeric_limits<double>::lowest();
+    if (size == 2) {  // one exponential is enough
+      const Lanes a = terms[0], b = terms[1], larger = at_least(a, b);
+      const Lanes ratio = exp(at_most(a, b) - at_least(larger, lowest));
+      const Lanes scale = select(larger > -infinity, 1 / (1 + ratio), 0);
+      terms[0] = select(a >= b, scale, ratio * scale);
+      terms[1] = select(a >= b, ratio * scale, scale);
+      return larger + log(1 + ratio);
+    }
     Lanes largest = terms[0], total = 0;
     for (std::size_t k = 1; k < size; ++k) largest = at_least(largest, terms[k]);
-    const Lanes origin = at_least(largest, std::numeric_limits<double>::lowest());
-    if (size == 2) {  // one exponential is enough
-      const Lanes::Mask first_leads = terms[0] >= terms[1];
-      const Lanes ratio = exp(at_most(terms[0], terms[1]) - origin);
-      terms[0] = select(first_leads, 1, ratio);
-      terms[1] = select(first_leads, ratio, 1);
-      total = 1 + ratio;
-    } else {
-      for (std::size_t k = 0; k < size; ++k) total += terms[k] = exp(terms[k] - origin);
-      total = at_least(total, 1);
-    }
+    for (std::size_t k = 0; k < size; ++k) total += terms[k] = exp(terms[k] - at_least(largest, lowest));
     const Lanes scale = select(largest > -infinity, 1 / total, 0);
     for (std::size_t k = 0; k < size; ++k) terms[k] *= scale;
     return largest + log(total);
