@@ -1,5 +1,8 @@
 #include "lindley/sampler/custom_model.hpp"
 
+#include <array>
+#include <vector>
+
 #include "densities.hpp"
 #include "lindley/sampler/gradient_check.hpp"
 #include "lindley/sampler/sample.hpp"
@@ -92,4 +95,85 @@ TEST_CASE("mistakes in a model or its starting values are named") {
   CHECK_THROWS_WITH(CustomModel({Unknown::real("a"), Unknown::real("a")}, first), mentions("two parameters"));
   CHECK_THROWS_WITH(CustomModel({Unknown::interval("a", 2, 1)}, first), mentions("lower bound"));
   CHECK_THROWS_WITH(sample(CustomModel({Unknown::real("a", 2)}, first)), mentions("not a scalar"));
+}
+
+TEST_CASE("one call gives the gradient of thousands of values, as many calls with Duals do") {
+  constexpr Index learners = 1100;
+  int calls = 0;
+  const auto density = [&](const auto& p) {
+    ++calls;
+    auto total = normal_lpdf(p.vector("rate"), p["mu"], p["sd"]);
+    for (Index j = 0; j < std::ssize(p.vector("rate")); ++j) {
+      std::array<decltype(total), 2> q{0.5, 0.5};
+      for (Index trial = 0; trial < 4; ++trial) {
+        const Index choice = (j >> trial) % 2;
+        total += bernoulli_logit_lpmf(choice, p.vector("gain")[j] * (q[1] - q[0]));
+        q[choice] += p.vector("rate")[j] * (trial % 2 - q[choice]);
+      }
+    }
+    return total;
+  };
+  const auto unknowns = [](Index size) {
+    return std::vector{Unknown::real("mu"), Unknown::positive("sd"), Unknown::interval("rate", 0, 1, size),
+                       Unknown::positive("gain", size)};
+  };
+  auto scratch = CustomModel::scratch();
+  const auto gradient_of = [&](const CustomModel& model) {
+    Vector gradient;
+    model.log_density(Vector::LinSpaced(model.dimension(), -1, 1), gradient, scratch);
+    return gradient;
+  };
+  CHECK(gradient_of({unknowns(learners), density}).allFinite());
+  CHECK(calls == 1);
+
+  const auto of_duals = [&](const ByName<const Dual<double, 8>>& p) { return density(p); };
+  CHECK((gradient_of({unknowns(16), density}) - gradient_of({unknowns(16), of_duals})).norm() < 1e-12);
+  CHECK(check_gradient(CustomModel(unknowns(16), density), Vector::LinSpaced(34, -1, 1)).passed(1e-7));
+}
+
+TEST_CASE("kept quantities follow the parameters in the draws, whatever the threads") {
+  const CustomModel model(
+      {Unknown::real("z", 9)},
+      [](const auto& p) {
+        const auto z = p.vector("z");
+        for (std::size_t i = 0; i < 2; ++i) {
+          p.keep("twice", i, 2 * z[i]);
+          p.keep("above", i, z[i] > 0);
+        }
+        return std_normal_lpdf(z);
+      },
+      [](const auto& p, Rng& rng) {
+        p.keep("noisy", p.vector("z")[0] + rng.normal());
+        p.keep("fixed", std::array{3, 4});
+      });
+  const CustomFit fit = sample(model, {.threads = 2});
+  const std::vector<std::string>& names = fit.draws().names();
+  CHECK(std::vector(names.begin() + 9, names.end()) ==
+        std::vector<std::string>{"twice[1]", "twice[2]", "above[1]", "above[2]", "noisy", "fixed[1]",
+                                 "fixed[2]"});
+  CHECK(fit["twice[2]"].values == 2 * fit["z[2]"].values);
+  check_moments(fit["noisy"], 0, std::numbers::sqrt2);
+  CHECK(fit.summary()["fixed[2]"].mean == 4);
+  CHECK(tabulate(fit).rows.size() == names.size());
+  CHECK(fit.problems().empty());  // a constant is no stuck chain
+  CHECK(sample(model, {.threads = 1}).draws().values() == fit.draws().values());
+}
+
+TEST_CASE("mistakes in what is kept or observed are named, before sampling where they can be") {
+  using Marks = std::function<void(const CustomModel::Values&)>;
+  bool has_sampled = false;
+  const auto fit_with = [&](const Marks& mark) {
+    const CustomModel model({Unknown::real("a")}, [&](const auto& p, const auto& slope) {
+      mark(p);
+      return -square(slope["a"] = -p["a"]) / 2;
+    });
+    return sample(model, {.draws = 50, .progress = [&](const Progress&) { has_sampled = true; }});
+  };
+  CHECK_THROWS_WITH(fit_with([](const auto& p) { p.keep("a", 1); }),
+                    mentions("\"a\" is kept twice, or is a"));
+  CHECK_THROWS_WITH(fit_with([](const auto& p) { static_cast<void>(p.observation(1, 0.0)); }),
+                    mentions("no observation has the number 0"));
+  CHECK_FALSE(has_sampled);
+  CHECK_THROWS_WITH(fit_with([](const auto& p) { p.keep(p["a"] > 0 ? "up" : "down", 1); }),
+                    mentions("not kept alike in every draw"));
 }

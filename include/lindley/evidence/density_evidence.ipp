@@ -105,7 +105,8 @@ LINDLEY_INLINE Evidence evidence_from_draws(const TargetFactory& density, const 
 
 LINDLEY_INLINE Evidence marginal_likelihood(const DensityFit& fit, const EvidenceOptions& options) {
   if (!fit.density())
-    throw Error("the fit could not copy its density; pass the density and its draws to marginal_likelihood");
+    throw Error(
+        "the fit holds no copy of its density; pass the density and its draws to marginal_likelihood");
   return detail::integrate_density(detail::values_of(fit.density()), fit.positions().cols(), fit.positions(),
                                    fit.draws(), fit.run().statistics, options);
 }

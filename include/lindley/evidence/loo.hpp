@@ -2,6 +2,7 @@
 // wherever that fails.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -51,6 +52,22 @@ namespace detail {
 
 // The standard error of a sum of terms that are taken as a random sample.
 LINDLEY_INLINE double error_of_sum(const Vector& terms);
+
+// That of a typical parameter. It sets only the length of the smoothed tail and the MCSE, so it does not
+// repay an ESS for each row.
+LINDLEY_INLINE double typical_efficiency(const DrawsSummary& parameters, Index draws_used);
+
+// `columns_from` gives the log likelihoods of one or more observations, beginning with the one asked for.
+LINDLEY_INLINE Loo scores_of_columns(Index observations, Index draws, double efficiency, int threads,
+                                     const std::function<Matrix(Index)>& columns_from);
+
+struct RefitScore;
+
+// The reliable scores replace those of these rows or levels.
+LINDLEY_INLINE void take_refit_scores(const std::vector<Index>& units, const std::vector<RefitScore>& scores,
+                                      Loo& result);
+LINDLEY_INLINE void require_valid(const LooOptions& options);
+LINDLEY_INLINE Loo with_tail_warning(Loo result, const std::string& advice = {});
 
 }  // namespace detail
 }  // namespace lindley

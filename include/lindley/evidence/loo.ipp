@@ -72,18 +72,35 @@ class HeldOutScores {
   double efficiency_;
 };
 
-// That of the fit's typical parameter. It sets only the length of the smoothed tail and the MCSE, so it does
-// not repay an ESS for each row.
-inline double typical_efficiency(const Fit& fit, Index draws_used) {
+LINDLEY_INLINE double typical_efficiency(const DrawsSummary& parameters, Index draws_used) {
   std::vector<double> sizes;
-  for (const VariableSummary& row : fit.population().rows) {
+  for (const VariableSummary& row : parameters.rows) {
     if (row.ess_bulk > 0) sizes.push_back(row.ess_bulk);
   }
   return sizes.empty() ? 1 : std::min(1.0, median(sizes) / static_cast<double>(draws_used));
 }
 
 inline HeldOutScores scores_for(const Fit& fit, Index units, Index draws) {
-  return {units, draws, typical_efficiency(fit, draws)};
+  return {units, draws, typical_efficiency(fit.population(), draws)};
+}
+
+LINDLEY_INLINE Loo scores_of_columns(Index observations, Index draws, double efficiency, int threads,
+                                     const std::function<Matrix(Index)>& columns_from) {
+  HeldOutScores scores(observations, draws, efficiency);
+  for (Index first = 0; first < observations;) {
+    const Matrix columns = columns_from(first);
+    for (Index i = 0; i < columns.cols(); ++i) {
+      if (columns.col(i).allFinite()) continue;
+      throw Error("the log likelihood of observation " + std::to_string(first + i + 1) +
+                  " is not finite in every draw");
+    }
+    parallel_for(columns.cols(), threads, [&](Index i, int /*member*/) {
+      const Vector column = columns.col(i);
+      scores.score(first + i, column, column);
+    });
+    first += columns.cols();
+  }
+  return scores.total();
 }
 
 inline Loo leave_rows_out(const Fit& fit, int threads) {
@@ -181,20 +198,28 @@ inline void refit_worst(const Fit& fit, const LooOptions& options, Loo& result) 
       if ((levels != nullptr ? (*levels)[row] : row) == unit) rows.push_back(row);
     }
   }
-  const std::vector<RefitScore> scores = refit_scores(fit, left_out, options.threads);
+  take_refit_scores(worst, refit_scores(fit, left_out, options.threads), result);
+}
+
+LINDLEY_INLINE void take_refit_scores(const std::vector<Index>& units, const std::vector<RefitScore>& scores,
+                                      Loo& result) {
   double shared_mcse = 0;
-  for (std::size_t i = 0; i < worst.size(); ++i) {
+  for (std::size_t i = 0; i < units.size(); ++i) {
     if (!scores[i].reliable) continue;
-    result.p_loo += result.pointwise[worst[i]] - scores[i].elpd;
-    result.pointwise[worst[i]] = scores[i].elpd;
-    result.pointwise_mcse[worst[i]] = scores[i].mcse;
+    result.p_loo += result.pointwise[units[i]] - scores[i].elpd;
+    result.pointwise[units[i]] = scores[i].elpd;
+    result.pointwise_mcse[units[i]] = scores[i].mcse;
     shared_mcse += scores[i].shared_mcse;
-    result.refitted.push_back(worst[i]);
-    std::erase(result.unreliable, worst[i]);
+    result.refitted.push_back(units[i]);
+    std::erase(result.unreliable, units[i]);
   }
   add_up_scores(result, shared_mcse);
-  for (std::size_t i = 0; i < worst.size(); ++i)
-    result.pointwise_mcse[worst[i]] = std::hypot(result.pointwise_mcse[worst[i]], scores[i].shared_mcse);
+  for (std::size_t i = 0; i < units.size(); ++i)
+    result.pointwise_mcse[units[i]] = std::hypot(result.pointwise_mcse[units[i]], scores[i].shared_mcse);
+}
+
+LINDLEY_INLINE void require_valid(const LooOptions& options) {
+  if (options.refits < 0) throw Error("refits must be 0 or more, not " + std::to_string(options.refits));
 }
 
 inline std::string held_out_name(const Loo& result, Index unit) {
@@ -204,7 +229,7 @@ inline std::string held_out_name(const Loo& result, Index unit) {
   return result.group + " " + design.groupings()[grouping_position(design, result.group)].levels[unit];
 }
 
-inline Loo with_tail_warning(Loo result, const std::string& advice = {}) {
+LINDLEY_INLINE Loo with_tail_warning(Loo result, const std::string& advice) {
   if (result.unreliable.empty()) return result;
   result.warnings.push_back("Pareto k is above " + rounded_text(result.k_limit, 2) + " for " +
                             std::to_string(result.unreliable.size()) + " of " +
@@ -235,7 +260,7 @@ LINDLEY_INLINE double error_of_sum(const Vector& terms) {
 }  // namespace detail
 
 LINDLEY_INLINE Loo loo(const Fit& fit, const LooOptions& options) {
-  if (options.refits < 0) throw Error("refits must be 0 or more, not " + std::to_string(options.refits));
+  detail::require_valid(options);
   const AnyModel& model = fit.model();
   Loo result;
   if (!options.group.empty()) {
@@ -266,15 +291,9 @@ LINDLEY_INLINE Loo loo(const Matrix& log_likelihood, double relative_efficiency)
   if (log_likelihood.rows() < 2 || log_likelihood.cols() < 1) {
     throw Error("the log likelihood needs a row for each draw, and a column for each observation");
   }
-  detail::HeldOutScores scores(log_likelihood.cols(), log_likelihood.rows(), relative_efficiency);
-  for (Index i = 0; i < log_likelihood.cols(); ++i) {
-    const Vector draws = log_likelihood.col(i);
-    if (!draws.allFinite())
-      throw Error("the log likelihood of observation " + std::to_string(i + 1) +
-                  " is not finite in every draw");
-    scores.score(i, draws, draws);
-  }
-  return detail::with_tail_warning(scores.total());
+  return detail::with_tail_warning(
+      detail::scores_of_columns(log_likelihood.cols(), log_likelihood.rows(), relative_efficiency, 1,
+                                [&](Index first) -> Matrix { return log_likelihood.col(first); }));
 }
 
 LINDLEY_INLINE std::vector<Sheet> tabulate(const Loo& result) {

@@ -45,7 +45,13 @@ class UnknownSpace {
 
   [[nodiscard]] Index dimension() const { return dimension_; }
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }  // of the values
-  [[nodiscard]] LINDLEY_INLINE const Block& block(std::string_view name) const;
+  // Densities ask in their loops. Inlined, a literal name is compared in an instruction or two.
+  [[nodiscard, gnu::always_inline]] const Block& block(std::string_view name) const {
+    for (const Block& each : blocks_) {
+      if (each.unknown.name == name) return each;
+    }
+    refuse_name(name);
+  }
 
   // Returns the log Jacobian. That of a simplex is for all its values but the last.
   LINDLEY_INLINE double constrain(const Vector& position, Vector& values) const;
@@ -58,13 +64,19 @@ class UnknownSpace {
   [[nodiscard]] LINDLEY_INLINE Vector values_by_name(const std::map<std::string, double>& given) const;
 
  private:
+  [[noreturn]] LINDLEY_INLINE void refuse_name(std::string_view name) const;
+
   std::vector<Block> blocks_;
   std::vector<std::string> block_names_, names_;
   Index dimension_ = 0;
 };
 
 // These throw an Error that says how the parameter should be read.
-LINDLEY_INLINE Index scalar_position(const UnknownSpace::Block& block);
+[[noreturn]] LINDLEY_INLINE void refuse_as_scalar(const UnknownSpace::Block& block);
+inline Index scalar_position(const UnknownSpace::Block& block) {
+  if (block.unknown.size) refuse_as_scalar(block);
+  return block.first_value;
+}
 LINDLEY_INLINE std::optional<Index> correlation_position(const UnknownSpace::Block& block, Index row,
                                                          Index column);  // none on the diagonal
 

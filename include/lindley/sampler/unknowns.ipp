@@ -184,8 +184,8 @@ LINDLEY_INLINE UnknownSpace::UnknownSpace(const std::vector<Unknown>& unknowns) 
   }
 }
 
-LINDLEY_INLINE const UnknownSpace::Block& UnknownSpace::block(std::string_view name) const {
-  return blocks_[position_of(name, block_names_, "parameter")];
+LINDLEY_INLINE void UnknownSpace::refuse_name(std::string_view name) const {
+  throw Error("no parameter " + in_quotes(name) + suggestion(name, block_names_));
 }
 
 LINDLEY_INLINE double UnknownSpace::constrain(const Vector& position, Vector& values) const {
@@ -268,10 +268,8 @@ LINDLEY_INLINE Vector UnknownSpace::values_by_name(const std::map<std::string, d
   return values;
 }
 
-LINDLEY_INLINE Index scalar_position(const UnknownSpace::Block& block) {
-  if (block.unknown.size)
-    throw Error(in_quotes(block.unknown.name) + " is not a scalar; read it with `vector`");
-  return block.first_value;
+LINDLEY_INLINE void refuse_as_scalar(const UnknownSpace::Block& block) {
+  throw Error(in_quotes(block.unknown.name) + " is not a scalar; read it with `vector`");
 }
 
 LINDLEY_INLINE std::optional<Index> correlation_position(const UnknownSpace::Block& block, Index row,

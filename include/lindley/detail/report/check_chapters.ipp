@@ -23,23 +23,23 @@ struct WorstDiagnostics {
   double least_ebfmi = infinity;
   Index at_max_depth = 0;
 
-  explicit WorstDiagnostics(const Fit& fit) {
+  explicit WorstDiagnostics(const SamplingFacts& facts) {
     const auto worsen = [](double& worst, double value, bool is_worse) {
       if (is_worse || std::isnan(value)) worst = value;
     };
-    const std::vector<std::string>& constants = fit.model().variables().constants;
-    for (const VariableSummary& row : fit.population().rows) {
+    const std::vector<std::string>& constants = facts.constants;
+    for (const VariableSummary& row : facts.parameters.rows) {
       if (std::find(constants.begin(), constants.end(), row.name) != constants.end()) continue;
       worsen(rhat, row.rhat, row.rhat > rhat);
       worsen(ess_bulk, row.ess_bulk, row.ess_bulk < ess_bulk);
       worsen(ess_tail, row.ess_tail, row.ess_tail < ess_tail);
     }
     std::vector<double> energies;
-    for (const Transition& draw : fit.run().statistics) {
+    for (const Transition& draw : facts.run.statistics) {
       energies.push_back(draw.energy);
-      at_max_depth += draw.depth >= fit.settings().max_treedepth ? 1 : 0;
+      at_max_depth += draw.depth >= facts.settings.max_treedepth ? 1 : 0;
     }
-    for (const double value : ebfmi({energies, fit.run().chains}))
+    for (const double value : ebfmi({energies, facts.run.chains}))
       worsen(least_ebfmi, value, value < least_ebfmi);
   }
 };
@@ -49,17 +49,17 @@ inline std::string diagnostic_text(double value, Style style) {
   return style == Style::whole ? prose_number(std::lround(value)) : styled_number(value, style);
 }
 
-inline Sheet diagnostics_sheet(const Fit& fit) {
-  const WorstDiagnostics worst(fit);
+inline Sheet diagnostics_sheet(const SamplingFacts& facts) {
+  const WorstDiagnostics worst(facts);
   Sheet sheet{.key = "diagnostics",
               .title = "The sampler's checks",
               .columns = {{"check", "Check"}, {"value", "Value"}, {"aim", "Aim"}, {"verdict", "Verdict"}}};
   const auto add = [&](const std::string& kind, std::string check, std::string value, std::string aim,
                        bool is_met = false) {
-    const auto found = std::ranges::find_if(fit.problems(), [&](const Problem& problem) {
+    const auto found = std::ranges::find_if(facts.problems, [&](const Problem& problem) {
       return problem.kind == kind || (problem.kind == "undefined" && value == "undefined");
     });
-    const std::string verdict = found == fit.problems().end()
+    const std::string verdict = found == facts.problems.end()
                                     ? "passed"
                                     : severity_name(found->severity) + (is_met ? ", for group effects" : "");
     sheet.rows.push_back({std::move(check), std::move(value), std::move(aim), verdict});
@@ -68,23 +68,23 @@ inline Sheet diagnostics_sheet(const Fit& fit) {
     add("ess_" + part, "Lowest " + part + " ESS", diagnostic_text(ess, Style::whole), "≥\u00a0400",
         ess >= 400);
   };
-  add("divergences", "Divergences", prose_number(fit.run().divergences()), "0");
+  add("divergences", "Divergences", prose_number(facts.run.divergences()), "0");
   add("treedepth", "At maximum depth", prose_number(worst.at_max_depth), "0");
   add("ebfmi", "Lowest E-BFMI", diagnostic_text(worst.least_ebfmi, Style::three_decimals), "≥\u00a00.3");
   add("rhat", "Highest R-hat", diagnostic_text(worst.rhat, Style::three_decimals), "≤\u00a01.01",
       worst.rhat <= 1.01);
   add_ess("bulk", worst.ess_bulk);
   add_ess("tail", worst.ess_tail);
-  if (fit.model().design().is_grouped()) {
+  if (facts.has_group_effects) {
     sheet.notes.emplace_back(
         "R-hat and ESS are those of the population's parameters. The verdicts also cover the group effects.");
   }
   return sheet;
 }
 
-inline std::string sampler_sentences(const Fit& fit) {
-  const Run& run = fit.run();
-  const SamplerOptions& settings = fit.settings();
+inline std::string sampler_sentences(const SamplingFacts& facts) {
+  const Run& run = facts.run;
+  const SamplerOptions& settings = facts.settings;
   std::string text =
       "We sampled the posterior with lindley " + std::string(version) + ", by the No-U-Turn sampler (" +
       citation(Work::no_u_turn_sampler) + "), in " + prose_count(run.chains, "chain") + " of " +
@@ -94,7 +94,7 @@ inline std::string sampler_sentences(const Fit& fit) {
   if (run.thin > 1) add_sentence(text, "We kept one draw in every " + std::to_string(run.thin) + ".");
   if (run.modes.has_several())
     add_sentence(text, "Metropolis jumps moved the chains between the modes that a search had found.");
-  if (fit.method() != Method::transported) {
+  if (facts.integrates_effects) {
     add_sentence(text,
                  "Effects with a normal conditional posterior were integrated out while sampling, and then "
                  "drawn exactly.");
@@ -107,11 +107,11 @@ inline std::string sampler_sentences(const Fit& fit) {
   return text;
 }
 
-inline std::string convergence_finding(const Fit& fit) {
-  const WorstDiagnostics worst(fit);
+inline std::string convergence_finding(const SamplingFacts& facts) {
+  const WorstDiagnostics worst(facts);
   std::string text =
-      "Of " + prose_count(fit.draws().size(), "draw") + ", " + count_or_none(fit.run().divergences()) +
-      " diverged and " + count_or_none(worst.at_max_depth) +
+      "Of " + prose_count(std::ssize(facts.run.statistics), "draw") + ", " +
+      count_or_none(facts.run.divergences()) + " diverged and " + count_or_none(worst.at_max_depth) +
       " reached the maximum tree depth; the lowest E-BFMI was " +
       diagnostic_text(worst.least_ebfmi, Style::three_decimals) +
       ". Among the population's parameters, the highest R-hat was " +
@@ -123,18 +123,24 @@ inline std::string convergence_finding(const Fit& fit) {
       {"rhat", "R-hat exceeded 1.01 for at least one parameter or group effect."},
       {"ess_bulk", "The bulk ESS was below 400 for at least one parameter or group effect."},
       {"ess_tail", "The tail ESS was below 400 for at least one parameter or group effect."}};
-  for (const Problem& problem : fit.problems()) {
+  for (const Problem& problem : facts.problems) {
     if (problem.severity == Severity::note) continue;
     add_sentence(text, shortfalls.contains(problem.kind) ? shortfalls.at(problem.kind) : problem.finding);
   }
   return text;
 }
 
+LINDLEY_INLINE Section sampler_section(const SamplingFacts& facts) {
+  return {.title = "Convergence",
+          .contents = {diagnostics_sheet(facts)},
+          .method = sampler_sentences(facts),
+          .finding = convergence_finding(facts)};
+}
+
 LINDLEY_INLINE Section convergence_section(const Fit& fit) {
-  Section section{.title = "Convergence",
-                  .contents = {diagnostics_sheet(fit)},
-                  .method = sampler_sentences(fit),
-                  .finding = convergence_finding(fit)};
+  Section section = sampler_section({fit.run(), fit.settings(), fit.problems(), fit.population(),
+                                     fit.model().variables().constants, fit.model().design().is_grouped(),
+                                     fit.method() != Method::transported});
   add_if_possible(section, "R-hat and ESS", [&] { section.contents.emplace_back(plot_convergence(fit)); });
   add_if_possible(section, "the chains", [&] {
     section.contents.emplace_back(plot_trace(fit));

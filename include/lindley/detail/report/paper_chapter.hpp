@@ -14,6 +14,8 @@ struct ReportChapters {
 };
 
 LINDLEY_INLINE Chapter paper_chapter(const Fit& fit, const ReportChapters& chapters);
+// For any fit. It lacks the section on what is still to write.
+LINDLEY_INLINE Chapter paper_paragraphs(bool fit_failed, const ReportChapters& chapters);
 
 LINDLEY_INLINE std::vector<const Sheet*> sheets_in_section(const Section& section);
 

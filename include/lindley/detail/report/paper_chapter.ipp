@@ -90,7 +90,7 @@ inline Section still_to_write(const AnyModel& model, const Chapter& questions) {
   return {.title = "Still to write", .contents = {text}};
 }
 
-LINDLEY_INLINE Chapter paper_chapter(const Fit& fit, const ReportChapters& chapters) {
+LINDLEY_INLINE Chapter paper_paragraphs(bool fit_failed, const ReportChapters& chapters) {
   Section methods{.title = "Methods"}, results{.title = "Results"}, references{.title = "References"};
   std::string everything;
   const auto add = [&](Section& section, const std::vector<std::string>& parts) {
@@ -105,16 +105,20 @@ LINDLEY_INLINE Chapter paper_chapter(const Fit& fit, const ReportChapters& chapt
   add(methods, {method(chapters.checks)});
   add(methods,
       {method(chapters.estimates), methods_of_questions(chapters.questions), method(chapters.questions)});
-  add(results, {fit.failed() ? "The fit failed its checks, so the numbers that follow may be wrong." : "",
+  add(results, {fit_failed ? "The fit failed its checks, so the numbers that follow may be wrong." : "",
                 chapter_sentences(chapters.checks, &Section::finding)});
   for (const Chapter* chapter : {&chapters.estimates, &chapters.questions}) {
     for (const Section& section : chapter->sections) add(results, {section.finding});
   }
   for (std::string& reference : references_cited_in(everything))
     references.contents.emplace_back(std::move(reference));
-  return {"Methods and results",
-          {std::move(methods), std::move(results), std::move(references),
-           still_to_write(fit.model(), chapters.questions)}};
+  return {"Methods and results", {std::move(methods), std::move(results), std::move(references)}};
+}
+
+LINDLEY_INLINE Chapter paper_chapter(const Fit& fit, const ReportChapters& chapters) {
+  Chapter chapter = paper_paragraphs(fit.failed(), chapters);
+  chapter.sections.push_back(still_to_write(fit.model(), chapters.questions));
+  return chapter;
 }
 
 }  // namespace lindley::detail
