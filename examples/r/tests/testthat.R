@@ -1,0 +1,4 @@
+library(testthat)
+library(lindley)
+
+test_check("lindley")
