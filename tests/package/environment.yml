@@ -1,0 +1,29 @@
+# What the tests of the packages for R and Python need.
+channels: [conda-forge]
+dependencies:
+  - r-base
+  - r-bayesplot
+  - r-bayestestr
+  - r-brms
+  - r-collapse
+  - r-emmeans
+  - r-knitr
+  - r-loo
+  - r-marginaleffects
+  - r-nlme
+  - r-posterior
+  - r-processx
+  - r-remotes
+  - r-rstantools
+  - r-testthat
+  - python
+  - arviz
+  - mypy
+  - pandas
+  - pandas-stubs
+  - pip
+  - polars
+  - pytest
+  - python-build
+  - setuptools
+  - types-setuptools
