@@ -22,7 +22,8 @@ OWNER: dict[str, str] = {
 # A folder includes only folders of lower floors.
 FLOORS = [
     ["core"],
-    ["expression", "family"],
+    ["expression"],
+    ["family"],
     ["data"],
     ["draws"],
     ["sampler", "formula"],

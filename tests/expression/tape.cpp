@@ -105,6 +105,7 @@ TEST_CASE("a tape's arithmetic has the values and derivatives of the formula") {
 TEST_CASE("a tape's functions are right per run and per cell") {
   CHECK_TAPE(sqrt(a * x) + log(b + x) * log1p(c * x) + expm1(a - x) + log2(a * x) - log10(b));
   CHECK_TAPE(sin(a * x) * cos(b + x) + tanh(c - x) + lgamma(a + x) + lgamma(b) + fabs(a - x));
+  CHECK_TAPE(atan(a - x) * atan(b));
   CHECK_TAPE(erf(a - x) * erfc(b * x) + (1 - erf(c * x)) + erf(a));
   CHECK_TAPE(fmin(a * x, b) + 2 * fmax(c, x) + fmax(a, b));
   CHECK_TAPE(c * (1 - exp(-a * x)) + (exp(b * x) - 1) + (1 + exp(c * x)));

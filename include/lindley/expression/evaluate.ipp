@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/expression/definitions.hpp"
 #include "lindley/detail/expression/group_functions.hpp"
 #include "lindley/detail/expression/groups.hpp"
 #include "lindley/detail/expression/label_functions.hpp"
@@ -232,6 +233,15 @@ class Evaluator {
     return result;
   }
 
+  [[nodiscard]] Values defined_call(const DefinedFunction& function, const Expression& node) const {
+    const auto arguments =
+        mapped(arguments_for(function, node), [this](const Expression* each) { return numbers(*each); });
+    const Scope scope{.find = [&](const std::string& name) {
+      return Values{.numbers = arguments[find_name(function.parameters, name)]};
+    }};
+    return {.numbers = Evaluator(scope).numbers(function.body)};
+  }
+
   [[nodiscard]] Values special_form(const Expression& node) const {
     const std::string& name = node.text;
     if (name == "&" || name == "&&" || name == "|" || name == "||") {
@@ -245,6 +255,7 @@ class Evaluator {
     if (name == "c") return concatenation(node);
     if (name == "ifelse") return choice(node);
     if (name == "~") throw_in_expression(node, "a formula has no value");
+    if (const DefinedFunction* function = find_defined_function(name)) return defined_call(*function, node);
     std::vector<std::string> known{"I", "is.na", "as.numeric", "ifelse", "c"};
     if (name == "!" || has_name(known, name)) return conversion(node);
     for (const LabelFunction& function : label_functions()) {
@@ -255,6 +266,7 @@ class Evaluator {
     for (const NumericFunction& function : numeric_functions()) {
       if (function.name[0] >= 'A' && function.name != "^") known.emplace_back(function.name);
     }
+    append_all(known, mapped(defined_functions(), &DefinedFunction::name));
     throw Error("no function " + in_quotes(name) + suggestion(name, known));
   }
 

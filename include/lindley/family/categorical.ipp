@@ -45,10 +45,6 @@ class CategoricalLikelihood final : public CategoryLikelihood {
     return predicted_parameter(name, Link::identity, probability_scale(Link::logit));
   }
 
-  Lanes write_cell(const RowLanes& rows, Lanes* cell) const override {
-    return CountedResponses::write_cell(rows, cell);
-  }
-
   void write_log_probabilities(const RowBlock& block, std::size_t first, Lanes* results) const override {
     results[0] = 0;
     for (std::size_t k = 1; k < categories_; ++k)

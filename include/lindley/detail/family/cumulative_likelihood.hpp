@@ -29,7 +29,7 @@ class CumulativeLikelihood final : public OrdinalLikelihood {
       const int length = block.run_lengths[run];
       // A run with most of the categories does better to work out each threshold's tails once.
       if (given < cutpoint_count() || (given <= most_scanned && 3 * length <= 2 * given)) {
-        differentiate_cells(block, run, cells, given);
+        differentiate_intervals(block, run, cells, given);
       } else {
         differentiate_counts(block, run, cells);
       }
@@ -77,8 +77,8 @@ class CumulativeLikelihood final : public OrdinalLikelihood {
   [[nodiscard]] int cutpoint_count() const { return layout_.starts.back(); }
 
   // Picks each cell's two thresholds from those of the `given` cutpoints, which are all or just a pair.
-  LINDLEY_HOT void differentiate_cells(const CellBlock& block, std::size_t run, const Lanes* cell,
-                                       int given) const {
+  LINDLEY_HOT void differentiate_intervals(const CellBlock& block, std::size_t run, const Lanes* cell,
+                                           int given) const {
     const Link link = layout_.link;
     const int first = layout_.first_cutpoint(), size = cell_size(), total_count = cutpoint_count();
     const Lanes mu = block.parameters[0][run];

@@ -67,6 +67,7 @@ class TapeAlgebra {
   LINDLEY_INLINE int cell_node(Value x);
   LINDLEY_INLINE Value whole_power(Value base, int exponent);
   LINDLEY_INLINE std::optional<Value> complement(Value x);
+  LINDLEY_INLINE std::optional<Value> logarithm(Op function, Value x);
 
   [[nodiscard]] LINDLEY_INLINE Value value_of_node(int node) const;
   [[nodiscard]] LINDLEY_INLINE Value argument_of(int node) const;

@@ -87,18 +87,32 @@ LINDLEY_INLINE int TapeAlgebra::result_node(Value x) {
   return intern({.operation = Op::identity, .operands = {node, one_, zero_}});
 }
 
+// The log or log1p of an exponential, a sigmoid or a sigmoid's complement, in a form that cannot underflow.
+LINDLEY_INLINE std::optional<AffineValue> TapeAlgebra::logarithm(Op function, Value x) {
+  if (x.per_cell() && (x.offset != zero_ || x.scale != one_)) return std::nullopt;
+  int node = x.per_cell() ? x.base : x.offset;
+  const auto [first, second, third] = nodes_[node].operands;
+  const bool is_complement = function == Op::log
+                                 ? nodes_[node].operation == Op::subtract && first == one_
+                                 : nodes_[node].operation == Op::multiply && number_in(first) == -1.0;
+  if (function == Op::log1p && !is_complement) return std::nullopt;
+  if (is_complement) node = second;
+  const Op inner = nodes_[node].operation;
+  const double sign = is_complement ? -1 : 1;
+  if (inner == Op::exp && !is_complement) return argument_of(node);
+  if (inner == Op::normal_cdf) return apply(Op::normal_log_cdf, times(sign, argument_of(node)));
+  if (inner == Op::inv_logit) return times(-1, apply(Op::log1p_exp, times(-sign, argument_of(node))));
+  return std::nullopt;
+}
+
 LINDLEY_INLINE AffineValue TapeAlgebra::apply(Op function, Value x) {
+  if (function == Op::log || function == Op::log1p) {
+    if (const auto simpler = logarithm(function, x)) return *simpler;
+  }
   if (x.per_cell())
     return value_of_node(intern({.operation = function, .operands = {x.base, x.scale, x.offset}}));
-  if (const auto number = number_in(x.offset)) {
-    const std::array<Lanes, 3> in{*number, 1, 0};
-    Lanes value;
-    Lanes slope;
-    forward_unary(function, {std::array{1}, &in[0], &in[1], &in[2]}, &value, &slope);
-    return constant(value[0]);
-  }
+  if (const auto number = number_in(x.offset)) return constant(unary_value(function, *number));
   const Op inner = nodes_[x.offset].operation;
-  if (function == Op::log && inner == Op::exp) return argument_of(x.offset);
   if (function == Op::inverse && inner == Op::exp) return apply(Op::exp, times(-1, argument_of(x.offset)));
   return {intern({.operation = function, .operands = {x.offset, one_, zero_}})};
 }
@@ -138,6 +152,7 @@ LINDLEY_INLINE int TapeAlgebra::product_node(int a, int b) {
 }
 
 LINDLEY_INLINE AffineValue TapeAlgebra::combine(Op function, Value a, Value b) {
+  if (function == Op::when && !b.per_cell() && b.offset == zero_) return b;
   if (!a.per_cell() && !b.per_cell()) return {binary_node(function, a.offset, b.offset)};
   const int first = cell_node(a);
   return value_of_node(binary_node(function, first, cell_node(b)));

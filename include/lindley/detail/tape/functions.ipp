@@ -3,13 +3,13 @@
 #include "lindley/detail/tape/functions.hpp"
 
 #include <algorithm>
-#include <array>
 #include <numbers>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/expression/definitions.hpp"
 #include "lindley/detail/expression/functions.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -52,25 +52,45 @@ class TapeTranslator {
                                [&](const Expression& argument) { return mentions(argument, names); });
   }
 
+  // The body of a definition repeats its arguments, so nested calls can multiply without end.
+  Value defined_call(const DefinedFunction& function, const Expression& expression) {
+    constexpr int most_calls = 2000;
+    if (++defined_calls_ > most_calls) throw Error("the expression nests too many calls of " + function.name);
+    const auto arguments =
+        mapped(arguments_for(function, expression), [](const Expression* each) { return *each; });
+    return translate(with_names_replaced(function.body, function.parameters, arguments));
+  }
+
   Value call(const Expression& expression) {
     const std::string& name = expression.text;
+    if (const DefinedFunction* defined = find_defined_function(name))
+      return defined_call(*defined, expression);
     const std::size_t count = expression.arguments.size();
-    std::array<Value, 3> x{};
-    for (std::size_t i = 0; i < count; ++i) {
-      const Expression& argument = expression.arguments[i];
+    std::vector<Value> x;
+    for (const Expression& argument : expression.arguments) {
       if (!argument.keyword.empty()) {
         throw Error("in " + to_text(expression) + ", give " + in_quotes(argument.keyword) +
                     " by position, without its name");
       }
-      const Value value = translate(argument);
-      if (i < x.size()) x[i] = value;
+      x.push_back(translate(argument));
+    }
+    if (expression.is_comparison() && count == 2) {
+      // `a < b < c` means `a < b & b < c`.
+      const Expression& left = expression.arguments[0];
+      if (left.is_comparison() && !left.bracketed)
+        return algebra_.combine(Op::when, x[0],
+                                binary(name, translate(left.arguments[1]), x[1]).value_or(x[0]));
     }
     const NumericFunction* function = find_numeric_function(name);
     const Op step = function != nullptr ? function->step : Op::constant;
     std::optional<Value> result;
     if (count == 1) result = is_unary(step) ? algebra_.apply(step, x[0]) : unary(name, x[0]);
     if (count == 2 && step == Op::power) return algebra_.power(x[0], x[1]);
-    if (count == 2) result = is_binary(step) ? algebra_.combine(step, x[0], x[1]) : binary(name, x[0], x[1]);
+    if (count == 2 || (count > 2 && function != nullptr && function->variadic)) {
+      result = x[0];
+      for (std::size_t i = 1; i < count && result; ++i)
+        result = is_binary(step) ? algebra_.combine(step, *result, x[i]) : binary(name, *result, x[i]);
+    }
     if (count == 3 && name == "ifelse") {
       const Value if_true = algebra_.combine(Op::when, x[0], x[1]);
       result = algebra_.add(if_true, algebra_.combine(Op::when, negation(x[0]), x[2]));
@@ -79,6 +99,7 @@ class TapeTranslator {
 
     std::vector<std::string> known{"I", "ifelse"};
     for (const NumericFunction& each : numeric_functions()) known.emplace_back(each.name);
+    append_all(known, mapped(defined_functions(), &DefinedFunction::name));
     position_of(name, known, "function");
     throw Error("in " + to_text(expression) + ", " + in_quotes(name) + " cannot take " +
                 counted(std::ssize(expression.arguments), "argument") + " with a parameter in " +
@@ -126,6 +147,7 @@ class TapeTranslator {
   Names parameters_;
   Names covariates_;
   TapeAlgebra& algebra_;
+  int defined_calls_ = 0;
 };
 
 LINDLEY_INLINE AffineValue translate_for_tape(const Expression& expression,

@@ -23,17 +23,21 @@ enum class TapeOperation {
   log,
   log1p,
   log1p_exp,
+  log1m_exp,
   abs,
   inv_logit,
   logit,
   normal_cdf,
+  normal_log_cdf,
   normal_quantile,
   erf,
   inv_cloglog,
   sin,
   cos,
+  atan,
   tanh,
   log_gamma,
+  log_bessel_i0,
 
   // Functions of two operands of one length.
   add,
@@ -42,6 +46,7 @@ enum class TapeOperation {
   divide,
   power,
   minimum,
+  log_sum_exp,
   less,
   equal,
   when,  // the second operand where the first is not zero, and zero elsewhere
@@ -70,6 +75,8 @@ LINDLEY_INLINE void forward_unary(TapeOperation operation, const UnaryOperands& 
                                   Lanes* slopes);
 LINDLEY_INLINE void reverse_unary(const UnaryOperands& in, const Lanes* slopes, const Lanes* adjoints,
                                   AdjointSink x, AdjointSink scales, AdjointSink offsets);
+
+LINDLEY_INLINE double unary_value(TapeOperation operation, double x);
 
 LINDLEY_INLINE void forward_binary(TapeOperation operation, Index count, const Lanes* a, const Lanes* b,
                                    Lanes* values, Lanes* by_a, Lanes* by_b);

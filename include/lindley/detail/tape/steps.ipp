@@ -3,8 +3,10 @@
 #include "lindley/detail/tape/steps.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "lindley/core/dual.hpp"
+#include "lindley/detail/family/bessel.hpp"
 
 namespace lindley::detail {
 
@@ -31,10 +33,12 @@ LINDLEY_HOT WithSlope<Lanes> unary_with_slope(Lanes u) {
   if constexpr (Operation == Op::log) return of_dual(log(x));
   if constexpr (Operation == Op::log1p) return of_dual(log1p(x));
   if constexpr (Operation == Op::log1p_exp) return of_dual(log1p_exp(x));
+  if constexpr (Operation == Op::log1m_exp) return of_dual(log1m_exp(x));
   if constexpr (Operation == Op::abs) return of_dual(abs(x));
   if constexpr (Operation == Op::inv_logit) return of_tails(logistic_tails(u));
   if constexpr (Operation == Op::logit) return of_dual(logit(x));
   if constexpr (Operation == Op::normal_cdf) return of_tails(normal_tails(u));
+  if constexpr (Operation == Op::normal_log_cdf) return normal_log_tails(u).lower;
   if constexpr (Operation == Op::normal_quantile) {
     const Lanes z = lane_by_lane(u, normal_quantile);
     return {z, exp(0.5 * z * z + log_sqrt_two_pi)};
@@ -43,8 +47,14 @@ LINDLEY_HOT WithSlope<Lanes> unary_with_slope(Lanes u) {
   if constexpr (Operation == Op::inv_cloglog) return of_tails(gumbel_tails(u));
   if constexpr (Operation == Op::sin) return of_dual(sin(x));
   if constexpr (Operation == Op::cos) return of_dual(cos(x));
+  if constexpr (Operation == Op::atan)
+    return {lane_by_lane(u, [](double each) { return std::atan(each); }), 1 / (1 + u * u)};
   if constexpr (Operation == Op::tanh) return of_dual(tanh(x));
   if constexpr (Operation == Op::log_gamma) return log_gamma_and_digamma(u);
+  if constexpr (Operation == Op::log_bessel_i0) {
+    const auto [value, slope] = log_bessel_i0_forms(abs(u)).plain;
+    return {value, select(u < 0, -slope, slope)};
+  }
 }
 
 template <TapeOperation Operation>
@@ -78,6 +88,14 @@ LINDLEY_INLINE void forward_unary(TapeOperation operation, const UnaryOperands& 
   dispatch_unary(operation, in, values, slopes);
 }
 
+LINDLEY_INLINE double unary_value(TapeOperation operation, double x) {
+  const std::array<Lanes, 3> in{x, 1, 0};
+  Lanes value;
+  Lanes slope;
+  forward_unary(operation, {std::array{1}, &in[0], &in[1], &in[2]}, &value, &slope);
+  return value[0];
+}
+
 LINDLEY_INLINE void reverse_unary(const UnaryOperands& in, const Lanes* slopes, const Lanes* adjoints,
                                   AdjointSink x, AdjointSink scales, AdjointSink offsets) {
   const Lanes* const inputs = in.x;
@@ -90,7 +108,7 @@ LINDLEY_INLINE void reverse_unary(const UnaryOperands& in, const Lanes* slopes, 
       const Lanes adjoint = slopes == nullptr ? adjoints[cell] : chain_product(adjoints[cell], slopes[cell]);
       by_offset += adjoint;
       by_scale += chain_product(adjoint, inputs[cell]);
-      deposit_adjoint(x, cell, adjoint * scale);
+      if (x.adjoints != nullptr) deposit_adjoint(x, cell, chain_product(adjoint, scale));
     }
     deposit_adjoint(scales, run, by_scale);
     deposit_adjoint(offsets, run, by_offset);
@@ -106,6 +124,12 @@ inline BinaryResult power_with_slopes(Lanes base, Lanes exponent) {
   const Lanes at_zero = select(exponent > 1, 0, select(exponent == 1, 1, infinity));
   return {value, chain_product(exponent, select(base == 0, at_zero, value / base)),
           chain_product(value, log(base))};
+}
+
+inline BinaryResult log_sum_with_slopes(Lanes a, Lanes b) {
+  const Lanes ratio = exp(select(a == b, 0, -abs(a - b)));  // also between two infinities
+  const Lanes larger = 1 / (1 + ratio), smaller = ratio * larger;
+  return {at_least(a, b) + log1p(ratio), select(a < b, smaller, larger), select(a < b, larger, smaller)};
 }
 
 LINDLEY_HOT BinaryResult comparison_result(Lanes::Mask holds, Lanes a, Lanes b) {
@@ -126,6 +150,8 @@ LINDLEY_HOT BinaryResult binary_with_slopes(TapeOperation operation, Lanes a, La
       return power_with_slopes(a, b);
     case TapeOperation::minimum:
       return {min(a, b), select(a <= b, 1, 0), select(a <= b, 0, 1)};
+    case TapeOperation::log_sum_exp:
+      return log_sum_with_slopes(a, b);
     case TapeOperation::less:
       return comparison_result(a < b, a, b);
     case TapeOperation::equal:
