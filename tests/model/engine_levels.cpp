@@ -99,7 +99,7 @@ TEST_CASE("a design of runs, and the information gathered from it, are those of 
   const LatentLayout layout = lay_out(model);
   std::vector<int> rows(model.design().rows().size);
   std::iota(rows.begin(), rows.end(), 0);
-  const RunDesign design(model, layout, rows);
+  const RunDesign design(model, layout, rows, input_sources(model, model));
   const Matrix dense = dense_design(model, layout, design.packs() * lane_count);
   Rng rng(2);
   const Vector latent = random_matrix(layout.size, 1, rng), inputs = matrix_product(dense, latent);

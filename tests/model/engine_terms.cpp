@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "lindley/detail/engine/cells/response_term.hpp"
+#include "lindley/detail/engine/fitted_rows.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "support/experiment.hpp"
 #include "support/matrices.hpp"
@@ -50,8 +50,7 @@ TEST_CASE("a term's cells add up to its rows' Poisson log likelihoods, in all an
   Point point = random_point(population);
   std::vector<double> draw(model.variables().names.size());
   population.write(point, draw);
-  const auto term = response_term(model);
-  const Vector pointwise = term->log_likelihoods(draw);
+  const Vector pointwise = RowScorer(model)(draw);
 
   const DesignRows& rows = model.design().rows();
   const LatentLayout::Group& primary = population.layout().primary();
@@ -67,7 +66,7 @@ TEST_CASE("a term's cells add up to its rows' Poisson log likelihoods, in all an
     CHECK_THAT(pointwise[row], WithinAbs(count * mean - std::exp(mean) - log_gamma(count + 1), 1e-11));
     expected[rows.groups[primary.grouping].level[row]] += pointwise[row];
   }
-  const auto data = term->prepare(population.layout()).evaluator(population, 1);
+  const auto data = data_terms(model, population.layout()).front().evaluator(population, 1);
   CHECK_THAT(data->evaluate(point), WithinAbs(expected.sum(), 1e-9));
   data->add_by_level(point, population.layout().outer_count(), by_level);
   CHECK(gap(by_level, expected) < 1e-9);
@@ -82,10 +81,10 @@ TEST_CASE("two terms that share a population are one term with the rows of both"
   const AnyModel model = counts_in(table);
   const Population population(model);
   const LatentLayout& layout = population.layout();
-  const std::array both{response_term(counts_in(table.take(parts[0])))->prepare(layout),
-                        response_term(counts_in(table.take(parts[1])))->prepare(layout)};
+  const std::array both{data_terms(counts_in(table.take(parts[0])), layout).front(),
+                        data_terms(counts_in(table.take(parts[1])), layout).front()};
   DataSum summed(both, population, 1);
-  const auto whole = response_term(model)->prepare(layout).evaluator(population, 1);
+  const auto whole = data_terms(model, layout).front().evaluator(population, 1);
 
   Point first = random_point(population), second = first;
   CHECK_THAT(summed.evaluate(first), WithinAbs(whole->evaluate(second), 1e-9));

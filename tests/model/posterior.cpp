@@ -10,27 +10,12 @@
 #include "lindley/model/sample.hpp"
 #include "lindley/model/simulate.hpp"
 #include "support/experiment.hpp"
-#include "support/targets.hpp"
+#include "support/gradients.hpp"
 
 using namespace lindley;
 using detail::PosteriorTarget;
 
 namespace {
-
-void check_gradient_and_inverse(const AnyModel& model) {
-  INFO(model.design().formulas().front()
-       << ", " << model.family().spec.name << ", " << method_name(model.method()));
-  PosteriorTarget target = target_of(model);
-  Rng rng(2);
-  Vector position = target.start(target.seek_optimum(0, {}, rng), false, rng), gradient(position.size());
-  REQUIRE(std::isfinite(target.log_density(position, gradient)));
-  const Vector recovered = target.position_of(draw_at(target, position));
-  for (Index i = 0; i < position.size(); ++i) {
-    INFO("coordinate " << i);
-    check_slope(target, position, gradient[i], i);
-    CHECK_THAT(recovered[i], WithinAbs(position[i], 1e-7));
-  }
-}
 
 Matrix effect_covariance(const AnyModel& model, const std::vector<double>& draw, Index g) {
   const Grouping& grouping = model.design().groupings()[g];

@@ -199,10 +199,10 @@ TEST_CASE("Cutpoints take a Dirichlet or one shared distribution") {
   const ParametersOnly ordinal({{.name = "mu", .role = Role::predictor},
                                 {.name = "Intercept[1]", .role = Role::cutpoint},
                                 {.name = "Intercept[2]", .role = Role::cutpoint}});
-  CHECK(resolve_priors(design, ordinal, {}).cutpoint_dirichlet == std::vector<double>{1, 1, 1});
+  CHECK(resolve_priors(design, ordinal, {}).series.at(0).numbers == std::vector<double>{1, 1, 1});
   const ly::Priors shared =
       resolve_priors(design, ordinal, std::vector{ly::prior(ly::intercept(), "normal(0, 3)")});
-  CHECK(shared.cutpoint_dirichlet.empty());
+  CHECK(shared.series.at(0).numbers.empty());
   CHECK(shared.scalars.at(1).prior.distribution() == ly::normal(0, 3));
   CHECK(explicit_priors(resolve_priors(design, ordinal, explicit_priors(shared))) == explicit_priors(shared));
   CHECK_THROWS_WITH(

@@ -18,7 +18,7 @@ inline Draws stand_in_draws(const AnyModel& model) {
   // Values between 0 and 1 suit every link, and rising ones suit cutpoints. A shift must stay below the data.
   const Index scalars = variables.population - variables.scalars;
   for (Index i = 0; i < scalars; ++i) {
-    if (model.likelihood().parameters()[model.priors().scalars[i].parameter].limit < infinity) continue;
+    if (model.priors().parameter_of(i).limit < infinity) continue;
     values.col(variables.scalars + i).array() +=
         static_cast<double>(i + 1) / static_cast<double>(scalars + 2);
   }

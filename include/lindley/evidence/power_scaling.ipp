@@ -16,43 +16,6 @@
 namespace lindley {
 namespace detail {
 
-// Of the parameters as they are stated, so without the Jacobians of the sampler's coordinates, and up to a
-// constant.
-inline double stated_log_prior(const Population& population, const Point& point) {
-  const Priors& priors = population.model().priors();
-  const double* single = point.singles.data();
-  double total = 0;
-  const auto add = [&](const ScalarPrior& prior, double value) {
-    total += prior.constant() ? 0 : prior.at(value).log_density;
-  };
-  for (const ScalarPrior& prior : priors.coefficients) add(prior, *single++);
-  std::vector<double> cutpoints;
-  for (const Priors::Scalar& scalar : priors.scalars) {
-    if (scalar.is_cutpoint) cutpoints.push_back(*single);
-    add(scalar.prior, *single++);
-  }
-  if (!priors.cutpoint_dirichlet.empty()) {
-    std::vector<double> derivatives(cutpoints.size());
-    total += cutpoint_log_density(population.model().likelihood().parameters().front().link,
-                                  priors.cutpoint_dirichlet, cutpoints.data(), derivatives.data());
-  }
-  for (std::size_t g = 0; g < point.covariances.size(); ++g) {
-    const LatentLayout::Group& group = population.layout().groups[g];
-    for (std::size_t b = 0; b < group.blocks.size(); ++b) {
-      const Priors::Group& own = priors.groups[group.grouping];
-      for (Index e = group.blocks[b].first; e < group.blocks[b].first + group.blocks[b].size; ++e) {
-        // Centring keeps the covariance's determinant.
-        const Covariance& covariance = point.covariances[g];
-        const double sd = population.sd_of_prior(point, g, e);
-        add(own.sds[e], sd);
-        total +=
-            2 * (own.lkj[b] - 1) * std::log(covariance.correlation_root()(e, e) * covariance.sds()[e] / sd);
-      }
-    }
-  }
-  return total;
-}
-
 // Between equal weights and these, on the distribution functions or their complements, whichever is larger.
 inline double cumulative_jensen_shannon(const SortedDraws& sorted, const Vector& weights) {
   const Vector& x = sorted.values();
@@ -135,7 +98,7 @@ LINDLEY_INLINE PowerScaling power_scaling(const Fit& fit, const PowerScalingOpti
     return [&, reader = std::make_shared<detail::DrawReader>(posterior.population(), fit.draws()),
             data = std::shared_ptr(posterior.evaluator(1))](Index row) {
       reader->read_all(row);
-      log_prior[row] = detail::stated_log_prior(posterior.population(), reader->point);
+      log_prior[row] = posterior.population().stated_log_prior(reader->point);
       log_likelihood[row] = data->value(reader->point);
     };
   });

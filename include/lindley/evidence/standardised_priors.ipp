@@ -126,7 +126,7 @@ LINDLEY_INLINE StandardisedDesign standardised_design(const AnyModel& model) {
   require_standardisable(model);
   const Design& design = model.design();
   const LinearFormula formula =
-      model_formula(design.formulas(), design.data(), model.family(), false).parameters.front().linear;
+      model_formulas(design.formulas(), design.data(), model.family(), {}).front().parameters.front().linear;
   StandardisedDesign result{.response = design.rows().response};
   if (model.likelihood().gaussian() == Likelihood::Gaussian::log_response)
     result.response = result.response.array().log();

@@ -134,6 +134,12 @@ inline AnyFamily assemble_family(FamilySpec spec) {
 }  // namespace detail
 
 LINDLEY_INLINE AnyFamily family_from(const FamilySpec& spec) {
+  if (!spec.parts.empty()) {
+    if (FamilySpec{.name = spec.name, .parts = spec.parts} != spec)
+      throw Error(
+          R"(give each response's options with its own family, as in {"family": "bernoulli", "link": "probit"})");
+    return family_for_each_response(detail::mapped(spec.parts, family_from));
+  }
   AnyFamily family = detail::assemble_family(spec);
   detail::refuse_unused_family_fields(spec, family.spec);
   return family;

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "lindley/core/error.hpp"
 #include "lindley/family/link.hpp"
 
 namespace lindley {
@@ -68,6 +69,8 @@ struct FamilySpec {
   NamedTexts parameters{};  // each with its link
   std::string log_density{};
   NamedTexts probabilities{};  // in its place: an expression for each category
+
+  std::vector<FamilySpec> parts{};  // in place of all else: one for each of several responses
 
   bool operator==(const FamilySpec&) const = default;
 };
@@ -144,6 +147,12 @@ struct AnyFamily {
   // tolerates impossible rows, so that the caller can ask for its `objection` to each.
   std::function<std::shared_ptr<const Likelihood>(std::span<const Observation>)> bind{};
 
+  // If responses have families of their own. All else is then that of the first.
+  std::vector<AnyFamily> parts{};
+
+  [[nodiscard]] const AnyFamily& of_response(std::size_t response) const {
+    return parts.empty() ? *this : parts[std::min(response, parts.size() - 1)];
+  }
   [[nodiscard]] bool counts_successes() const {
     return response == Response::binary || response == Response::count;
   }
@@ -158,5 +167,20 @@ struct AnyFamily {
     return measure && std::ranges::count(measure->point_masses, value) > 0;
   }
 };
+
+// For a model of several responses, in their order.
+inline AnyFamily family_for_each_response(std::vector<AnyFamily> families) {
+  if (families.empty()) throw Error("the list of families is empty");
+  AnyFamily whole = families.front();
+  if (families.size() == 1) return whole;
+  whole.spec = {};
+  for (const AnyFamily& family : families) {
+    whole.spec.name += (whole.spec.parts.empty() ? "" : ", ") + family.spec.name;
+    whole.spec.parts.push_back(family.spec);
+    whole.is_custom = whole.is_custom || family.is_custom;
+  }
+  whole.parts = std::move(families);
+  return whole;
+}
 
 }  // namespace lindley

@@ -19,10 +19,11 @@ namespace lindley {
 
 struct FamilyParameter {
   enum class Role {
-    predictor,  // always has a formula, `~ 1` unless given: mu, or a psychometric alpha
-    scalar,     // one number on its natural scale unless given a formula: sigma
-    cutpoint,   // one of a series, on the link scale, with no formula
-    share,      // one of some neighbours that sum to one, with a log link, no formula and a Dirichlet prior
+    predictor,    // always has a formula, `~ 1` unless given: mu, or a psychometric alpha
+    scalar,       // one number on its natural scale unless given a formula: sigma
+    cutpoint,     // one of a series, on the link scale, with no formula
+    share,        // one of some neighbours that sum to one, with a log link, no formula and a Dirichlet prior
+    correlation,  // one of a matrix's, row by row through its strict lower triangle
   };
   // Of its natural scale. Units, ratios and percentages follow from this and the link.
   enum class Meaning {
@@ -46,6 +47,7 @@ struct FamilyParameter {
   bool saturates = false;
   int series = 0;          // neighbouring cutpoints or shares with the same number belong together
   bool increasing = true;  // of cutpoints. Those that needn't be ordered have `default_prior`
+  int response = 0;        // in a model of several
 };
 
 // Consecutive runs of cells. In each lane, the cells of a run share their parameters.
@@ -113,7 +115,7 @@ class Likelihood {
   // How the normal distribution enters, if the coefficients can be integrated out in closed form.
   enum class Gaussian { no, response, log_response };
 
-  static constexpr int largest_cell = 40;
+  static constexpr int largest_cell = 64;
 
   LINDLEY_INLINE Likelihood(AnyFamily family, std::vector<FamilyParameter> parameters, int cell_size,
                             int weight_count);

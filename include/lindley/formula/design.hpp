@@ -25,7 +25,8 @@ struct DesignPlan;
 // Immutable and cheap to copy. `Design(d.formulas(), d.data(), family, d.options())` gives `d` again.
 class Design {
  public:
-  // The first formula is the main one; each later one models a parameter of the family or of the curve.
+  // The first formula is the main one; each later one models a parameter of the family or of the curve, or
+  // starts another response.
   // `learnt`, from another design, takes the place of what the terms would learn from this table.
   LINDLEY_INLINE Design(std::vector<std::string> formulas, const Table& table, const AnyFamily& family,
                         DesignOptions options = {}, detail::Learnt learnt = {});
@@ -42,12 +43,37 @@ class Design {
   [[nodiscard]] LINDLEY_INLINE std::optional<std::size_t> predictor_of(std::string_view parameter) const;
   [[nodiscard]] LINDLEY_INLINE const std::vector<DesignColumn>& coefficients() const;  // by predictor
   [[nodiscard]] LINDLEY_INLINE const std::vector<Grouping>& groupings() const;
+  // Of the first groupings, which are the factors.
   [[nodiscard]] LINDLEY_INLINE const std::vector<std::string>& grouping_names() const;
-  [[nodiscard]] bool is_grouped() const { return !groupings().empty(); }
+  [[nodiscard]] std::span<const Grouping> factors() const {
+    return {groupings().data(), grouping_names().size()};
+  }
+  [[nodiscard]] bool is_grouped() const { return !factors().empty(); }
   // Of the grouping with this name; none if there is no such grouping.
   [[nodiscard]] LINDLEY_INLINE std::vector<DesignColumn> effects_of(std::string_view grouping) const;
   [[nodiscard]] LINDLEY_INLINE std::vector<DesignColumn> columns() const;  // coefficients, then all effects
   [[nodiscard]] LINDLEY_INLINE const detail::Learnt& learnt() const;
+
+  [[nodiscard]] LINDLEY_INLINE const std::vector<MonotonicEffect>& monotonic_effects() const;
+  [[nodiscard]] LINDLEY_INLINE const std::vector<LatentVariable>& latents() const;
+  [[nodiscard]] LINDLEY_INLINE std::vector<LatentValue> latent_values(std::size_t latent) const;
+
+  // Empty for one response. Otherwise the design of each, on the rows that have it, and with the same names
+  // for its parameters. The whole then has the predictors and terms of all, and nothing else of any response.
+  [[nodiscard]] const std::vector<Design>& responses() const { return responses_; }
+  [[nodiscard]] std::vector<Design> each_response() const {
+    return responses_.empty() ? std::vector{*this} : responses_;
+  }
+  // Of one response among several: what names call it, and the rows of the whole that are its own.
+  [[nodiscard]] LINDLEY_INLINE const std::string& response_key() const;
+  [[nodiscard]] const std::vector<Index>& rows_in_whole() const { return *rows_in_whole_; }
+
+  [[nodiscard]] LINDLEY_INLINE const FamilyUse& family_use() const;
+  [[nodiscard]] LINDLEY_INLINE bool has_state() const;
+  [[nodiscard]] LINDLEY_INLINE int autoregressive_order() const;  // 0 without ar()
+  // Whether a row's likelihood depends on the rows before it, through either of those.
+  [[nodiscard]] LINDLEY_INLINE bool is_sequential() const;
+  [[nodiscard]] const detail::DesignPlan& plan() const { return *plan_; }
 
   // The right side of the main formula where it is no linear formula: a nonlinear curve, or the stimulus.
   [[nodiscard]] LINDLEY_INLINE const std::optional<Expression>& curve() const;
@@ -82,7 +108,11 @@ class Design {
   // Where columns are aliased, some sums rest on the prior alone.
   [[nodiscard]] LINDLEY_INLINE bool is_estimable(const Vector& weights) const;
 
-  // The same rows with other responses, on the scale of `rows().response`.
+  // The columns that a simulation gives anew: each response, with any decision or censoring; then a state's
+  // feedback; then the covariates in me().
+  [[nodiscard]] LINDLEY_INLINE std::vector<std::string> simulated_columns() const;
+  // The same rows with other responses, on the scale of `rows().response`. `values` holds the first of those
+  // columns or more, one after another, with NaN where a row lacks one of several responses.
   [[nodiscard]] LINDLEY_INLINE Design with_response(const Vector& values) const;
   // Some of these rows. The columns, levels and scalings stay as they are, also those left without a row.
   [[nodiscard]] LINDLEY_INLINE Design with_rows(std::span<const Index> rows) const;
@@ -98,6 +128,9 @@ class Design {
  private:
   LINDLEY_INLINE Design(std::vector<std::string> formulas, const Table& table, const AnyFamily& family,
                         DesignOptions options, detail::Learnt learnt, bool has_response);
+  Design() = default;
+  LINDLEY_INLINE void learn_rows(const std::shared_ptr<detail::DesignPlan>& plan, DesignRows rows);
+  [[nodiscard]] LINDLEY_INLINE Design with_data(Table data) const;
   LINDLEY_INLINE void list_problems();
 
   std::shared_ptr<const detail::DesignPlan> plan_;
@@ -105,6 +138,8 @@ class Design {
   Table data_;
   DroppedRows dropped_;
   std::vector<Problem> problems_;
+  std::vector<Design> responses_;
+  std::shared_ptr<const std::vector<Index>> rows_in_whole_;
 };
 
 // The rows as a likelihood takes them. A response that they lack is NaN.

@@ -9,9 +9,12 @@
 #include "lindley/data/transform.hpp"
 #include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/design/problems.hpp"
+#include "lindley/detail/design/response_plan.hpp"
 #include "lindley/detail/design/rows.hpp"
+#include "lindley/detail/design/terms/latent_term.hpp"
 #include "lindley/detail/design/used_columns.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/distinct_texts.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -23,17 +26,82 @@ inline std::vector<std::string> data_variable_names(std::span<const DataVariable
   return mapped(variables, &DataVariable::name);
 }
 
-inline void add_response_columns(const Expression& response, const Table& table,
-                                 std::vector<std::string>& names) {
-  const Expression source = response_source(response, variable_name(response), table);
-  for (const std::string& name : columns_in(table, source)) {
-    const std::string& spelt = table[name].name();
-    if (!has_name(names, spelt)) {
-      names.push_back(spelt);
-    } else if (source.kind == Expression::Kind::name) {
-      throw Error("the response " + in_quotes(name) + " cannot also be a predictor");
+// The rows that have all of these columns.
+inline std::vector<Index> rows_with(const Table& table, std::span<const std::string> names) {
+  const auto columns = mapped(names, [&](const std::string& name) { return &table[name]; });
+  return positions_where(table.rows(), [&](Index row) {
+    return std::ranges::none_of(columns, [row](const Column* column) { return column->is_missing(row); });
+  });
+}
+
+// A missed trial changes what a learner knows at every later one.
+inline void refuse_missed_trials(const Table& table, std::span<const std::string> names) {
+  for (const std::string& name : names) {
+    const Column& column = table[name];
+    for (Index row = 0; row < table.rows(); ++row) {
+      if (!column.is_missing(row)) continue;
+      throw Error(table.place(row) + ": " + in_quotes(name) +
+                  " is missing, and later trials depend on this one. " +
+                  R"(If a missed trial changes no state, give the state "missed": "skip")");
     }
   }
+}
+
+// Those with every predictor and some response. Each of `responses` learns which columns it observes.
+inline CompleteRows usable_rows(std::span<const ModelFormula> formulas, const Table& table, DesignPlan& whole,
+                                std::span<const std::shared_ptr<DesignPlan>> responses) {
+  std::vector<std::string> needed, others;
+  for (std::size_t r = 0; r < formulas.size(); ++r) {
+    const UsedColumns used(formulas[r], table, *responses[r]);
+    if (formulas.size() > 1) append_new(others, UsedColumns(formulas[r], table, whole).optional);
+    append_new(needed, used.predictors);
+    append_new(formulas.size() == 1 ? needed : others, used.observed);
+    append_new(others, used.optional);
+    responses[r]->observed_columns = used.observed;
+  }
+  std::vector<std::string> names = data_variable_names(whole.data_variables);
+  append_new(names, needed);
+  append_new(names, others);
+  if (table.has(row_number_column)) names.push_back(row_number_column);
+  const State& state = whole.options.state;
+  if (!state.empty() && !state.skips_missed) refuse_missed_trials(table, needed);
+  CompleteRows complete = complete_rows(table.select(names), needed);
+  if (formulas.size() == 1) return complete;
+
+  std::vector<bool> has_some(complete.table.rows());
+  for (const auto& response : responses) {
+    for (const Index row : rows_with(complete.table, response->observed_columns)) has_some[row] = true;
+  }
+  const std::vector<Index> kept =
+      positions_where(complete.table.rows(), [&](Index row) { return has_some[row]; });
+  if (const Index lost = complete.table.rows() - std::ssize(kept); lost > 0) {
+    complete.dropped += complete.by_column["every response"] = lost;
+    complete.table = complete.table.take(kept);
+  }
+  return complete;
+}
+
+inline Table with_row_numbers(const Table& table) {
+  if (table.has(row_number_column)) return table;
+  return table.with(
+      {row_number_column, mapped(all_positions(table.rows()), [](Index row) { return row + 1; })});
+}
+
+// How `with_response` writes one of its columns.
+inline std::vector<ResponseCoding> simulated_codings(const Design& design) {
+  std::vector<ResponseCoding> codings;
+  for (const Design& response : design.each_response()) {
+    const DesignPlan& plan = response.plan();
+    codings.push_back(plan.response);
+    for (const AdditionCoding& coding : plan.additions) {
+      if (is_simulated(coding.addition)) codings.push_back(coding);
+    }
+    for (const auto& feedback : plan.options.state.feedback) codings.push_back({.name = feedback.first});
+  }
+  for (const LatentVariable& latent : design.latents()) {
+    if (latent.has_own_prior) codings.push_back({.name = latent.name});
+  }
+  return codings;
 }
 
 inline void check_names_differ(const Design& design) {
@@ -53,6 +121,7 @@ inline void check_names_differ(const Design& design) {
           "; rename a level or a column of its contrasts");
   for (Index g = 0; g < std::ssize(design.groupings()); ++g) {
     for (Index e = 0; e < std::ssize(design.groupings()[g].effects); ++e) {
+      if (design.groupings()[g].effects[e].shares_sd) continue;
       claim(design.sd_name(g, e), design.groupings()[g].effects[e],
             "; an effect can be in one group term only, and (x | g) includes the intercept unless it is (0 + "
             "x | g)");
@@ -102,52 +171,102 @@ LINDLEY_INLINE Design Design::planned(std::vector<std::string> formulas, const T
 
 LINDLEY_INLINE Design::Design(std::vector<std::string> formulas, const Table& table, const AnyFamily& family,
                               DesignOptions options, detail::Learnt learnt, bool has_response) {
-  const detail::ModelFormula formula = detail::model_formula(formulas, table, family, options.nonlinear);
-  const auto plan = std::make_shared<detail::DesignPlan>();
-  plan_ = plan;
-  detail::find_used_columns(formula, table, *plan);
-  std::vector<std::string> names = detail::data_variable_names(variables());
-  if (has_response) detail::add_response_columns(formula.response, table, names);
-  CompleteRows complete = complete_rows(table.select(names), names);
+  using detail::DesignPlan;
+  const std::vector<detail::ModelFormula> written =
+      detail::model_formulas(formulas, table, family, options, has_response);
+  const std::vector<detail::LatentFormula> latents = detail::latent_formulas(written);
+  const auto plan = std::make_shared<DesignPlan>(DesignPlan{.formulas = std::move(formulas),
+                                                            .options = std::move(options),
+                                                            .is_planned = !has_response,
+                                                            .learnt = std::move(learnt)});
+  const bool several = written.size() > 1;
+  const auto plans = detail::mapped(written, [&](const detail::ModelFormula& one) {
+    return several ? std::make_shared<DesignPlan>(
+                         DesignPlan{one.texts, plan->options, one.key, false, false, !has_response})
+                   : plan;
+  });
+
+  Table source = latents.empty() ? table : detail::with_row_numbers(table);
+  if (has_response && !several)
+    source = detail::with_counts_as_rows(detail::two_sided_formula(plan->formulas.front()).arguments[0],
+                                         family, source);
+  CompleteRows complete = detail::usable_rows(written, source, *plan, plans);
   data_ = std::move(complete.table);
-  dropped_.total = complete.dropped;
-  dropped_.by_column.swap(complete.by_column);
+  dropped_ = {complete.dropped, std::move(complete.by_column)};
   if (data_.rows() == 0) {
     throw Error(dropped_.total == 0 ? "the table has no rows"
                                     : "no row is complete. " + detail::dropped_rows_note(dropped_).finding);
   }
 
-  plan->formulas = std::move(formulas);
-  plan->options = std::move(options);
-  plan->learnt = std::move(learnt);
-  plan->ordinal = family.response == AnyFamily::Response::category;
-  plan->has_stimulus = family.has_stimulus;
-  bool has_trials = false;
-  for (const auto& [addition, expression] : formula.additions) {
-    plan->additions.emplace_back(addition, detail::frozen(expression, data_, plan->learnt));
-    has_trials = has_trials || addition.member == &Observation::trials;
+  std::vector<detail::ParameterFormula> predictors;
+  for (int r = 0; r < std::ssize(written); ++r) {
+    const Table own = several ? data_.take(detail::rows_with(data_, plans[r]->observed_columns)) : data_;
+    if (own.rows() == 0) throw Error("no complete row has the response " + to_text(written[r].response));
+    std::swap(plan->learnt, plans[r]->learnt);
+    detail::append_all(predictors, detail::learn_response_plan(written[r], r, own, *plans[r]));
+    std::swap(plan->learnt, plans[r]->learnt);
   }
-  plan->response = has_response
-                       ? detail::learn_response(formula.response, data_, family, has_trials, plan->learnt)
-                       : detail::ResponseCoding{.name = detail::variable_name(formula.response),
-                                                .expression = formula.response,
-                                                .meaning = formula.response};
-  if (formula.curve) plan->curve = detail::frozen(*formula.curve, data_, plan->learnt);
-  for (const std::string& name : formula.curve ? names_in(*plan->curve) : std::vector<std::string>()) {
-    if (detail::has_name(formula.covariates, name)) plan->covariates.push_back(name);
+  learn_rows(plan, detail::learn_terms(predictors, latents, data_, *plan));
+  if (!several) return;
+
+  // Each response learns the same levels and codings from the same rows, and then keeps its own rows.
+  for (int r = 0; r < std::ssize(written); ++r) {
+    plans[r]->learnt = plan->learnt;
+    std::erase_if(plans[r]->learnt.numbers,
+                  [](const auto& kept) { return kept.first.starts_with("means and spreads"); });
+    const auto own = detail::filtered(predictors, [r](const Predictor& one) { return one.response == r; });
+    Design response;
+    response.data_ = data_;
+    response.learn_rows(plans[r], detail::learn_terms(own, latents, data_, *plans[r]));
+    responses_.push_back(std::move(response));
   }
-  DesignRows rows = detail::learn_terms(formula, data_, *plan);
+  *this = with_data(data_);
+}
+
+LINDLEY_INLINE void Design::learn_rows(const std::shared_ptr<detail::DesignPlan>& plan, DesignRows rows) {
+  plan_ = plan;
   detail::check_names_differ(*this);
   for (DataVariable& variable : plan->data_variables) {
     if (variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::grouping)
       variable.levels = detail::without_unused_levels(data_[variable.name].factor()).levels;
   }
-
-  if (has_response) rows.response = detail::response_values(plan->response, data_);
+  if (plan->key.empty()) detail::code_left_side(*plan, data_, !plan->is_planned, rows);
   detail::measure_columns(rows, *plan);
   plan->problems = detail::design_problems(*plan, rows);
   rows_ = std::make_shared<const DesignRows>(std::move(rows));
   list_problems();
+}
+
+LINDLEY_INLINE Design Design::with_data(Table data) const {
+  Design result = *this;
+  result.data_ = std::move(data);
+  DesignRows rows = rows_for(result.data_);
+  for (Design& response : result.responses_) {
+    std::vector<Index> own = detail::rows_with(result.data_, response.plan_->observed_columns);
+    response = response.with_data(result.data_.take(own));
+    response.rows_in_whole_ = std::make_shared<const std::vector<Index>>(std::move(own));
+    // Only a planned design has no responses at all.
+    if (response.rows().response.size() > 0) rows.response.setConstant(rows.size, not_a_number);
+  }
+  result.rows_ = std::make_shared<const DesignRows>(std::move(rows));
+  return result;
+}
+
+LINDLEY_INLINE const std::vector<MonotonicEffect>& Design::monotonic_effects() const {
+  return plan_->monotonic_effects;
+}
+LINDLEY_INLINE const std::vector<LatentVariable>& Design::latents() const { return plan_->latents; }
+LINDLEY_INLINE std::vector<LatentValue> Design::latent_values(std::size_t latent) const {
+  return plan_->latent_terms.at(latent)->values(groupings()[latents()[latent].grouping], data_);
+}
+LINDLEY_INLINE const std::string& Design::response_key() const { return plan_->key; }
+LINDLEY_INLINE const FamilyUse& Design::family_use() const { return plan_->use; }
+LINDLEY_INLINE bool Design::has_state() const { return plan_->state.has_value(); }
+LINDLEY_INLINE int Design::autoregressive_order() const {
+  return plan_->autoregression ? plan_->autoregression->order : 0;
+}
+LINDLEY_INLINE bool Design::is_sequential() const {
+  return has_state() || autoregressive_order() > 0 || std::ranges::any_of(responses_, &Design::is_sequential);
 }
 
 LINDLEY_INLINE const std::vector<std::string>& Design::formulas() const { return plan_->formulas; }
@@ -171,12 +290,12 @@ LINDLEY_INLINE const std::vector<DataVariable>& Design::variables() const { retu
 
 LINDLEY_INLINE std::vector<DesignColumn> Design::effects_of(std::string_view grouping) const {
   const std::size_t g = detail::find_name(grouping_names(), grouping);
-  return g < groupings().size() ? groupings()[g].effects : std::vector<DesignColumn>();
+  return g < factors().size() ? groupings()[g].effects : std::vector<DesignColumn>();
 }
 
 LINDLEY_INLINE std::vector<DesignColumn> Design::columns() const {
   std::vector<DesignColumn> all = coefficients();
-  for (const Grouping& grouping : groupings()) detail::append_all(all, grouping.effects);
+  for (const Grouping& grouping : factors()) detail::append_all(all, grouping.effects);
   return all;
 }
 
@@ -186,12 +305,22 @@ LINDLEY_INLINE std::optional<std::size_t> Design::predictor_of(std::string_view 
 }
 
 LINDLEY_INLINE std::string Design::coefficient_name(Index coefficient) const {
-  return "b_" + plan_->name_of(coefficients().at(coefficient));
+  using Kind = DesignColumn::Kind;
+  const DesignColumn& column = coefficients().at(coefficient);
+  const std::map<Kind, std::string> classes{{Kind::plain, "b_"},
+                                            {Kind::special, "bsp_"},
+                                            {Kind::smooth, "bs_"},
+                                            {Kind::by_category, "bcs_"},
+                                            {Kind::derived, "step_"}};
+  return classes.at(column.kind) + plan_->name_of(column);
 }
 
 LINDLEY_INLINE std::string Design::sd_name(Index grouping, Index effect) const {
   const Grouping& group = groupings().at(grouping);
-  return "sd_" + group.name + "__" + plan_->name_of(group.effects.at(effect));
+  const std::string name = plan_->name_of(group.effects.at(effect));
+  if (group.effects[effect].is_penalised())
+    return "sds_" + name.substr(0, name.ends_with(']') ? name.rfind('[') : name.size());
+  return group.is_factor() ? "sd_" + group.name + "__" + name : "sd_" + group.name;
 }
 
 LINDLEY_INLINE std::string Design::cor_name(Index grouping, Index first, Index second) const {
@@ -203,9 +332,12 @@ LINDLEY_INLINE std::string Design::cor_name(Index grouping, Index first, Index s
 LINDLEY_INLINE std::string Design::effect_name(Index grouping, Index level, Index effect) const {
   const Grouping& group = groupings().at(grouping);
   const DesignColumn& column = group.effects.at(effect);
-  const Predictor& predictor = predictors()[column.predictor];
-  return "r_" + group.name + (predictor.prefix.empty() ? "" : "__" + predictor.name) + "[" +
-         group.levels.at(static_cast<std::size_t>(level)) + "," + column.name + "]";
+  const std::string& label = group.levels.at(static_cast<std::size_t>(level));
+  if (group.kind == Grouping::Kind::smooth) return "s_" + plan_->name_of(column);
+  if (group.kind == Grouping::Kind::latent) return group.name + "[" + label + "]";
+  const std::string& prefix = plan_->prefix_of(column);
+  return "r_" + group.name + (prefix.empty() ? "" : "__" + prefix.substr(0, prefix.size() - 1)) + "[" +
+         label + "," + column.name + "]";
 }
 
 LINDLEY_INLINE DesignRows Design::rows_for(const Table& table, const NewRowsOptions& options) const {
@@ -213,7 +345,7 @@ LINDLEY_INLINE DesignRows Design::rows_for(const Table& table, const NewRowsOpti
 }
 
 LINDLEY_INLINE Vector Design::trials_of(const Table& table) const {
-  for (const auto& [addition, values] : detail::additions_in(*plan_, table)) {
+  for (const auto& [addition, values] : detail::addition_values(plan_->additions, table)) {
     if (addition.member == &Observation::trials) return values;
   }
   return Vector::Ones(table.rows());
@@ -232,15 +364,34 @@ LINDLEY_INLINE bool Design::is_estimable(const Vector& weights) const {
   });
 }
 
+LINDLEY_INLINE std::vector<std::string> Design::simulated_columns() const {
+  return detail::mapped(detail::simulated_codings(*this), &detail::ResponseCoding::name);
+}
+
 LINDLEY_INLINE Design Design::with_response(const Vector& values) const {
-  if (values.size() != rows().size) {
-    throw Error("expected " + detail::counted(rows().size, "response") + ", not " +
-                std::to_string(values.size()));
+  const std::vector<detail::ResponseCoding> codings = detail::simulated_codings(*this);
+  const Index size = rows().size, given = values.size() / size;
+  if (given == 0 || given > std::ssize(codings) || given * size != values.size())
+    throw Error("expected " + detail::counted(size, "response") + ", not " + std::to_string(values.size()));
+  const bool is_alone = codings.size() == 1 && latents().empty();
+  Table data = is_alone ? data_.select(detail::data_variable_names(variables())) : data_;
+  // The trials of cbind(successes, failures) must not follow the new successes.
+  for (const Design& response : each_response()) {
+    for (const detail::AdditionCoding& coding : response.plan_->additions) {
+      if (coding.addition.member == &Observation::trials &&
+          coding.expression.kind == Expression::Kind::call && !data_.has(coding.name) &&
+          detail::has_name(names_in(coding.expression), response.response_name()))
+        data = data.with(evaluate(data_, coding.expression).renamed(coding.name));
+    }
   }
-  const Column column = detail::response_column(plan_->response, values);
-  if (column.is_numeric()) detail::finite_numbers(column, data_);
+  for (Index c = 0; c < given; ++c) {
+    const Column column = detail::response_column(codings[c], values.segment(c * size, size));
+    if (column.is_numeric() && responses_.empty()) detail::finite_numbers(column, data_);
+    data = data.with(column);
+  }
+  if (!is_alone) return with_data(std::move(data));
   Design result = *this;
-  result.data_ = data_.select(detail::data_variable_names(variables())).with(column);
+  result.data_ = std::move(data);
   DesignRows changed = rows();
   changed.response = values;
   result.rows_ = std::make_shared<const DesignRows>(std::move(changed));
@@ -248,10 +399,7 @@ LINDLEY_INLINE Design Design::with_response(const Vector& values) const {
 }
 
 LINDLEY_INLINE Design Design::with_rows(std::span<const Index> rows) const {
-  Design result = *this;
-  result.data_ = data_.take(rows);
-  result.rows_ = std::make_shared<const DesignRows>(rows_for(result.data_));
-  return result;
+  return with_data(data_.take(rows));
 }
 
 LINDLEY_INLINE const ColumnDefinitions& Design::definitions() const { return plan_->definitions; }
@@ -278,7 +426,7 @@ LINDLEY_INLINE void Design::list_problems() {
   for (const std::string& note : data_.origin().notes)
     problems_.push_back({Problem::Severity::note, "data", note, "Check that this is what you expect."});
   if (dropped_.total > 0) problems_.push_back(detail::dropped_rows_note(dropped_));
-  for (const Problem& problem : plan_->problems) problems_.push_back(problem);
+  detail::append_all(problems_, plan_->problems);
 }
 
 LINDLEY_INLINE std::vector<Observation> observations(const DesignRows& rows) {

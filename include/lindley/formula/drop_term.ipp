@@ -236,9 +236,12 @@ LINDLEY_INLINE Design drop_terms(const Design& design, const AnyFamily& family,
   std::vector<std::string> formulas = design.formulas();
   for (const std::string& term : terms) formulas = drop_term(formulas, term, options);
   DesignOptions kept = design.options();
-  const detail::ModelFormula parsed = detail::model_formula(formulas, design.data(), family, kept.nonlinear);
-  std::erase_if(kept.contrasts,
-                [&](const auto& entry) { return !detail::has_variable_named(parsed, entry.first); });
+  const auto parsed =
+      detail::model_formulas(formulas, design.data(), family, kept, design.rows().response.size() > 0);
+  std::erase_if(kept.contrasts, [&](const auto& entry) {
+    return std::ranges::none_of(
+        parsed, [&](const auto& one) { return detail::has_variable_named(one, entry.first); });
+  });
   const Design nested = design.rows().response.size() > 0
                             ? Design(std::move(formulas), design.data(), family, std::move(kept))
                             : Design::planned(std::move(formulas), design.data(), family, std::move(kept));

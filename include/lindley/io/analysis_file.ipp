@@ -7,6 +7,7 @@
 
 #include "lindley/core/files.hpp"
 #include "lindley/detail/csv/files.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/io/analysis_parts.hpp"
 #include "lindley/prior/published_priors.hpp"
@@ -95,21 +96,17 @@ inline JsonValue analysis_priors_json(const Analysis& analysis) {
   return result;
 }
 
-// In the order in which they are written. A new key needs an entry here and a member of Analysis.
-inline std::vector<AnalysisKey> analysis_keys() {
-  using Value = const JsonValue&;
+inline AnalysisKey family_texts_key(const std::string& name, FamilySpec::NamedTexts FamilySpec::*field) {
+  return {name,
+          [field](const JsonValue& value, Analysis& analysis) {
+            analysis.family.*field = named_texts_from_json(value);
+          },
+          [field](const Analysis& analysis) { return named_texts_json(analysis.family.*field); }};
+}
+
+// Those that stand beside "family".
+inline std::vector<AnalysisKey> family_keys() {
   return {
-      {"title", [](Value value, Analysis& to) { to.title = value.as_text(); },
-       [](const Analysis& from) { return JsonValue::text(from.title); }},
-      {"data", [](Value value, Analysis& to) { to.data = data_source_from_json(value); },
-       [](const Analysis& from) { return to_json_value(from.data); }},
-      {"steps", read_analysis_steps, analysis_steps_json},
-      {"derive", [](Value value, Analysis& to) { to.derived = named_expressions_from_json(value); },
-       [](const Analysis& from) { return named_expressions_json(from.derived); }},
-      {"filter", [](Value value, Analysis& to) { to.filters = expressions_from_json(value); },
-       [](const Analysis& from) { return one_text_or_list(from.filters); }},
-      {"factors", read_analysis_factors, analysis_factors_json},
-      family_text_key("family", &FamilySpec::name),
       family_text_key("link", &FamilySpec::link),
       family_text_key("curve", &FamilySpec::curve),
       {"bounds", read_analysis_bounds,
@@ -120,8 +117,77 @@ inline std::vector<AnalysisKey> analysis_keys() {
       family_constant_key("model_guess", true),
       family_constant_key("falling", true),
       family_constant_key("categories"),
+      family_constant_key("overdispersed", true),
+      family_constant_key("drift_variability", true),
+      family_texts_key("parameters", &FamilySpec::parameters),
+      family_text_key("log_density", &FamilySpec::log_density),
+      family_texts_key("probabilities", &FamilySpec::probabilities),
+      family_constant_key("discrete", true),
+  };
+}
+
+inline void write_analysis_keys(const std::vector<AnalysisKey>& keys, const Analysis& analysis,
+                                JsonValue& into) {
+  for (const AnalysisKey& key : keys) {
+    JsonValue value = key.write(analysis);
+    if (!value.spelling.empty() || !value.items.empty()) into.add(key.name, std::move(value));
+  }
+}
+
+// A name, or a list with a name for each response. In place of a name, an object gives "family" and its keys.
+inline FamilySpec family_of_response(const JsonValue& value) {
+  if (value.kind != JsonValue::Kind::object) return {.name = value.as_text()};
+  std::vector<std::string> allowed = mapped(family_keys(), &AnalysisKey::name);
+  allowed.emplace_back("family");
+  value.allow_keys(allowed);
+  Analysis own{.family = {.name = value.at("family").as_text()}};
+  for (const AnalysisKey& key : family_keys()) {
+    if (const JsonValue* member = value.find(key.name)) key.read(*member, own);
+  }
+  return own.family;
+}
+
+inline void read_analysis_family(const JsonValue& value, Analysis& analysis) {
+  const std::vector<FamilySpec> parts = mapped(value.as_one_or_list(), family_of_response);
+  if (parts.empty()) value.refuse(R"(give a family, such as "normal")");
+  analysis.family = parts.size() == 1 ? parts.front() : FamilySpec{.parts = parts};
+}
+
+inline JsonValue analysis_family_json(const Analysis& analysis) {
+  if (analysis.family.parts.empty()) return JsonValue::text(analysis.family.name);
+  JsonValue list = JsonValue::list();
+  for (const FamilySpec& part : analysis.family.parts) {
+    JsonValue own = JsonValue::object();
+    own.add("family", JsonValue::text(part.name));
+    write_analysis_keys(family_keys(), {.family = part}, own);
+    list.items.push_back(own.items.size() == 1 ? JsonValue::text(part.name) : std::move(own));
+  }
+  return list;
+}
+
+// In the order in which they are written. A new key needs an entry here and a member of Analysis.
+inline std::vector<AnalysisKey> analysis_keys() {
+  using Value = const JsonValue&;
+  std::vector<AnalysisKey> keys{
+      {"title", [](Value value, Analysis& to) { to.title = value.as_text(); },
+       [](const Analysis& from) { return JsonValue::text(from.title); }},
+      {"data", [](Value value, Analysis& to) { to.data = data_source_from_json(value); },
+       [](const Analysis& from) { return to_json_value(from.data); }},
+      {"steps", read_analysis_steps, analysis_steps_json},
+      {"derive", [](Value value, Analysis& to) { to.derived = named_expressions_from_json(value); },
+       [](const Analysis& from) { return named_expressions_json(from.derived); }},
+      {"filter", [](Value value, Analysis& to) { to.filters = expressions_from_json(value); },
+       [](const Analysis& from) { return one_text_or_list(from.filters); }},
+      {"factors", read_analysis_factors, analysis_factors_json},
+      {"family", read_analysis_family, analysis_family_json},
       {"nonlinear", [](Value value, Analysis& to) { to.options.nonlinear = value.as_flag(); },
        [](const Analysis& from) { return from.options.nonlinear ? JsonValue::flag(true) : JsonValue(); }},
+      {"rescor", [](Value value, Analysis& to) { to.options.rescor = value.as_flag(); },
+       [](const Analysis& from) {
+         return from.options.rescor ? JsonValue::flag(*from.options.rescor) : JsonValue();
+       }},
+      {"state", [](Value value, Analysis& to) { to.options.state = state_from_json(value); },
+       [](const Analysis& from) { return to_json_value(from.options.state); }},
       {"formula", read_analysis_formulas,
        [](const Analysis& from) { return one_text_or_list(from.formulas); }},
       {"priors", read_analysis_priors, analysis_priors_json},
@@ -144,6 +210,9 @@ inline std::vector<AnalysisKey> analysis_keys() {
       {"id_columns", [](Value value, Analysis& to) { to.id_columns = value.as_texts(); },
        [](const Analysis& from) { return one_text_or_list(from.id_columns); }},
   };
+  const std::vector<AnalysisKey> of_family = family_keys();
+  keys.insert(std::ranges::find(keys, "family", &AnalysisKey::name) + 1, of_family.begin(), of_family.end());
+  return keys;
 }
 
 // A setting in the wrong place would otherwise be offered the nearest spelling, which misleads.
@@ -199,10 +268,7 @@ LINDLEY_INLINE Analysis detail::analysis_from_json(const JsonValue& root, const 
 
 LINDLEY_INLINE std::string to_json_text(const Analysis& analysis) {
   JsonValue root = JsonValue::object();
-  for (const detail::AnalysisKey& key : detail::analysis_keys()) {
-    JsonValue value = key.write(analysis);
-    if (!value.spelling.empty() || !value.items.empty()) root.add(key.name, std::move(value));
-  }
+  detail::write_analysis_keys(detail::analysis_keys(), analysis, root);
   return to_json_text(root);
 }
 

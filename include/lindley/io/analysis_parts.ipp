@@ -82,17 +82,62 @@ LINDLEY_INLINE JsonValue analysis_factors_json(const Analysis& analysis) {
 
 }  // namespace detail
 
+LINDLEY_INLINE FamilySpec::NamedTexts detail::named_texts_from_json(const JsonValue& value) {
+  return mapped(value.as_object(),
+                [](const JsonValue& member) { return std::pair(member.key, member.as_label()); });
+}
+
+LINDLEY_INLINE JsonValue detail::named_texts_json(const FamilySpec::NamedTexts& texts) {
+  JsonValue result = JsonValue::object();
+  for (const auto& [name, text] : texts) result.add(name, JsonValue::text(text));
+  return result;
+}
+
+LINDLEY_INLINE State state_from_json(const JsonValue& value) {
+  value.allow_keys({"by", "order", "start", "update", "feedback", "missed"});
+  const auto definitions = [](const JsonValue& object) {
+    for (const JsonValue& member : object.as_object())
+      member.blame([&] { parse_expression(member.as_label()); });
+    return detail::named_texts_from_json(object);
+  };
+  State state{.start = definitions(value.at("start")), .update = definitions(value.at("update"))};
+  if (state.start.empty()) value.at("start").refuse(R"(give each state its first value, as in {"q": 0.5})");
+  if (const JsonValue* by = value.find("by")) state.by = by->as_texts();
+  if (const JsonValue* order = value.find("order")) state.order = order->as_text();
+  if (const JsonValue* feedback = value.find("feedback")) state.feedback = definitions(*feedback);
+  if (const JsonValue* missed = value.find("missed")) {
+    const std::vector<std::string> rules{"refuse", "skip"};
+    state.skips_missed = missed->blame([&, rule = missed->as_text()] {
+      return detail::position_of(rule, rules, "rule");
+    }) == 1;
+  }
+  return state;
+}
+
+LINDLEY_INLINE JsonValue to_json_value(const State& state) {
+  JsonValue result = JsonValue::object();
+  if (state.empty()) return result;
+  if (!state.by.empty()) result.add("by", JsonValue::texts(state.by));
+  if (!state.order.empty()) result.add("order", JsonValue::text(state.order));
+  result.add("start", detail::named_texts_json(state.start));
+  result.add("update", detail::named_texts_json(state.update));
+  if (!state.feedback.empty()) result.add("feedback", detail::named_texts_json(state.feedback));
+  if (state.skips_missed) result.add("missed", JsonValue::text("skip"));
+  return result;
+}
+
 LINDLEY_INLINE Prior prior_from_json(const JsonValue& value) {
-  value.allow_keys({"prior", "class", "coef", "group", "dpar", "nlpar", "lb", "ub", "on", "source"});
+  value.allow_keys({"prior", "class", "coef", "group", "dpar", "nlpar", "resp", "lb", "ub", "on", "source"});
   const auto text = [&](const char* key, const std::string& otherwise = {}) {
     const JsonValue* member = value.find(key);
     return member != nullptr ? member->as_text() : otherwise;
   };
   const JsonValue& stated = value.at("prior");
   const std::string distribution = stated.as_text();
-  Prior prior{.target = {text("class", "b"), text("coef"), text("group"), text("dpar"), text("nlpar")},
-              .distribution = stated.blame([&] { return parse_distribution(distribution); }),
-              .source = text("source")};
+  Prior prior{
+      .target = {text("class", "b"), text("coef"), text("group"), text("dpar"), text("nlpar"), text("resp")},
+      .distribution = stated.blame([&] { return parse_distribution(distribution); }),
+      .source = text("source")};
   if (prior.target.class_name.empty()) value.at("class").refuse(R"(give a class, or leave it out for "b")");
   if (const JsonValue* lb = value.find("lb")) prior.lb = lb->as_number();
   if (const JsonValue* ub = value.find("ub")) prior.ub = ub->as_number();
@@ -115,6 +160,7 @@ LINDLEY_INLINE JsonValue to_json_value(const Prior& prior) {
   add("group", prior.target.group);
   add("dpar", prior.target.dpar);
   add("nlpar", prior.target.nlpar);
+  add("resp", prior.target.resp);
   if (prior.lb) result.add("lb", JsonValue::number(*prior.lb));
   if (prior.ub) result.add("ub", JsonValue::number(*prior.ub));
   add("on", prior.on_variance ? "variance" : "");

@@ -101,6 +101,7 @@ class BinaryWriter {
       for (const Value& value : values) put(value);
     }
   }
+  void put(const std::pair<std::string, std::string>& texts) { (*this)(texts.first, texts.second); }
   template <std::movable Value>
   void put(const std::map<std::string, Value>& entries) {
     put(entries.size());
@@ -172,6 +173,7 @@ class BinaryReader {
       for (std::size_t left = get_count(); left > 0; --left) get(values.emplace_back());
     }
   }
+  void get(std::pair<std::string, std::string>& texts) { (*this)(texts.first, texts.second); }
   template <std::movable Value>
   void get(std::map<std::string, Value>& entries) {
     for (std::size_t left = get_count(); left > 0; --left) {

@@ -18,8 +18,10 @@ inline AnyFamily family_of_recipe(const FitRecipe& recipe, const std::optional<A
     if (given->spec.name == name) return *given;
     throw Error("it was fitted with the family " + in_quotes(name) + ", not " + in_quotes(given->spec.name));
   }
-  const std::vector<std::string> shipped = family_names();
-  if (std::find(shipped.begin(), shipped.end(), name) != shipped.end()) return family_from(recipe.family);
+  const auto is_shipped = [](const FamilySpec& spec) { return is_shipped_family(spec.name); };
+  if (recipe.family.parts.empty() ? is_shipped(recipe.family)
+                                  : std::ranges::all_of(recipe.family.parts, is_shipped))
+    return family_from(recipe.family);
   throw Error("its family, " + in_quotes(name) + ", is not one of lindley's; pass that family to load_fit");
 }
 

@@ -44,18 +44,26 @@ struct ModelOptions {
   bool nonlinear = false;
   std::map<std::string, ContrastCoding> contrasts{};  // by factor
   Method method = Method::automatic;
+  State state{};
+  std::optional<bool> rescor{};  // see DesignOptions
+
+  [[nodiscard]] DesignOptions of_design() const { return {nonlinear, contrasts, state, rescor}; }
 };
 
 // A model of any family. Immutable and cheap to copy.
 class AnyModel {
  public:
-  // The likelihood's inputs are the design's predictors, then the family's scalars, all on their link scales.
+  // The likelihood's inputs are the design's predictors, then the family's scalars, all on their link
+  // scales, and then any states.
   struct Wiring {
     static constexpr int from_curve = -1;
     std::vector<int> sources{};           // for each of the family's parameters, its input
     std::optional<detail::Tape> curve{};  // of a nonlinear model
     std::vector<int> curve_inputs{};      // for each of the curve's parameters
+    int states = 0;                       // which the curve takes after those
     int inputs = 0;
+
+    [[nodiscard]] Index scalars(Index predictors) const { return inputs - states - predictors; }
   };
 
   LINDLEY_INLINE AnyModel(const AnyFamily& family, Formulas formulas, const Table& table,
@@ -73,7 +81,21 @@ class AnyModel {
   [[nodiscard]] const Wiring& wiring() const { return parts_->wiring; }
   [[nodiscard]] Method method() const { return parts_->method; }
 
+  // Empty for one response. Otherwise a model of each, whose variables are some of this one's. They serve to
+  // predict, and cannot be fitted. The likelihood of the whole has their parameters, but cannot predict.
+  [[nodiscard]] const std::vector<AnyModel>& responses() const { return parts_->responses; }
+  [[nodiscard]] std::vector<AnyModel> each_response() const {
+    return responses().empty() ? std::vector{*this} : responses();
+  }
+  // By its name in the formula or in those of its parameters. A model of one response needs none.
+  [[nodiscard]] LINDLEY_INLINE const AnyModel& response(std::string_view name) const;
+  // Where this model's draws have the variables of one of its responses.
+  [[nodiscard]] LINDLEY_INLINE std::vector<Index> places_of(const AnyModel& response) const;
+  [[nodiscard]] LINDLEY_INLINE bool has_rescor() const;
+
   // Whether the coefficients and group effects can be integrated out in closed form.
+  [[nodiscard]] LINDLEY_INLINE bool can_collapse() const;
+  // The same, and it is a plain linear model: no weights, standard errors, smooths or monotonic effects.
   [[nodiscard]] LINDLEY_INLINE bool is_gaussian() const;
   // The data of a nonlinear curve at some rows: a column for each of its tape's `data_terms`.
   [[nodiscard]] LINDLEY_INLINE Matrix curve_data(const DesignRows& rows) const;
@@ -92,6 +114,7 @@ class AnyModel {
     Priors priors{};
     Variables variables{};
     Wiring wiring{};
+    std::vector<AnyModel> responses{};
   };
 
   std::shared_ptr<const Parts> parts_;
@@ -109,6 +132,16 @@ class Model : public AnyModel {
       : Model(F{}, std::move(formulas), table, std::move(priors), options) {}
 };
 
+// One family for each of several responses: `AnyModel(families(LogNormal{}, Bernoulli{}), formulas, table)`.
+template <Family... F>
+AnyFamily families(F... each) {
+  return family_for_each_response({erase_family(std::move(each))...});
+}
+
+namespace detail {
+// A tape's data terms at some rows, from columns with these names.
+LINDLEY_INLINE Matrix tape_data(const Tape& tape, std::span<const std::string> names, const Matrix& columns);
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

@@ -11,7 +11,7 @@ inline std::vector<Problem> single_row_problems(const AnyModel& model) {
   const Design& design = model.design();
   if (!model.is_gaussian() && !design.is_ordinal() && model.family().response != AnyFamily::Response::binary)
     return problems;
-  for (const Grouping& grouping : design.groupings()) {
+  for (const Grouping& grouping : design.factors()) {
     if (std::ssize(grouping.levels) < design.rows().size) continue;
     problems.push_back(
         {.severity = Problem::Severity::warning,

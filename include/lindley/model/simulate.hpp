@@ -17,6 +17,7 @@ struct PriorDrawOptions {
 LINDLEY_INLINE Draws draw_from_prior(const AnyModel& model, const PriorDrawOptions& options = {});
 
 // A response for each of the model's rows, as `with_response` takes them. `draw` holds all its variables.
+// Any other of the design's `simulated_columns` follow.
 LINDLEY_INLINE Vector simulate_responses(const AnyModel& model, const Vector& draw, Rng& rng);
 
 }  // namespace lindley

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "lindley/detail/engine/data_sum.hpp"
 #include "lindley/detail/engine/population/population.hpp"
+#include "lindley/detail/engine/simulation.hpp"
 
 namespace lindley {
 
@@ -20,6 +20,7 @@ LINDLEY_INLINE Draws draw_from_prior(const AnyModel& model, const PriorDrawOptio
   for (Index row = 0; row < options.draws; ++row) {
     population.draw_from_prior(rng, point);
     population.write(point, draw, detail::Centred::for_priors);
+    detail::draw_missing_values(model, draw, rng);
     for (Index v = 0; v < values.cols(); ++v) values(row, v) = draw[v];
   }
   return {model.variables().names, std::move(values), 1};
@@ -30,13 +31,7 @@ LINDLEY_INLINE Vector simulate_responses(const AnyModel& model, const Vector& dr
     throw Error("the draw has " + detail::counted(draw.size(), "value") + ", but the model has " +
                 detail::counted(std::ssize(model.variables().names), "variable"));
   }
-  Vector responses;
-  for (const auto& term : detail::data_terms(model)) {
-    const Vector more = term->simulate({draw.data(), draw.data() + draw.size()}, rng);
-    responses.conservativeResize(responses.size() + more.size());
-    responses.tail(more.size()) = more;
-  }
-  return responses;
+  return detail::simulate_columns(model, {draw.data(), draw.data() + draw.size()}, rng).reshaped();
 }
 
 }  // namespace lindley

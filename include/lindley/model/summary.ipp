@@ -4,12 +4,14 @@
 
 #include <utility>
 
+#include "lindley/detail/lists/lists.hpp"
+
 namespace lindley {
 namespace detail {
 
 inline std::string data_text(const Design& design) {
   std::vector<std::string> parts{counted(design.rows().size, "row")};
-  for (const Grouping& grouping : design.groupings()) {
+  for (const Grouping& grouping : design.factors()) {
     parts.push_back(counted(std::ssize(grouping.levels), "level") + " of " + grouping.name);
   }
   return joined(parts, ", ");
@@ -26,7 +28,9 @@ inline Sheet fit_description(const Fit& fit) {
   add("family", "Family", family_text(fit.model().family().spec));
   add("formula", "Formula", joined(design.formulas(), "; "));
   if (!design.response_labels().empty())
-    add("responses", "Responses", joined(design.response_labels(), " < "));
+    add("responses", "Responses",
+        joined(design.response_labels(),
+               fit.model().family().response == AnyFamily::Response::nominal ? ", " : " < "));
   add("data", "Data", data_text(design));
   add("method", "Method", method_name(fit.method()));
   add("chains", "Chains", Index{run.chains});
@@ -47,6 +51,7 @@ LINDLEY_INLINE PriorTable prior_table(const AnyModel& model) {
 }
 
 LINDLEY_INLINE std::string family_text(const FamilySpec& spec) {
+  if (!spec.parts.empty()) return detail::joined(detail::mapped(spec.parts, family_text), ", ");
   std::vector<std::string> details;
   for (const std::string& detail : {spec.link, spec.curve}) {
     if (!detail.empty()) details.push_back(detail);
@@ -77,9 +82,11 @@ LINDLEY_INLINE std::vector<Sheet> tabulate(const FitSummary& summary) {
   const Sheet all = tabulate(summary.variables);
   std::vector<Sheet> sheets{detail::fit_description(summary.fit)};
   const auto add = [&](std::string key, std::string title, Index first, Index end) {
-    if (first == end) return;
-    sheets.push_back(
-        {std::move(key), std::move(title), all.columns, {all.rows.begin() + first, all.rows.begin() + end}});
+    Sheet sheet{std::move(key), std::move(title), all.columns};
+    for (Index v = first; v < end; ++v) {
+      if (!detail::has_item(variables.hidden, v)) sheet.rows.push_back(all.rows[v]);
+    }
+    if (!sheet.rows.empty()) sheets.push_back(std::move(sheet));
   };
   add("groups", "Multilevel hyperparameters", coefficients, variables.scalars);
   add("coefficients", "Regression coefficients", 0, coefficients);

@@ -102,10 +102,12 @@ LINDLEY_INLINE Figure plot_priors(const AnyModel& model) {
     }
   }
   for (Index s = 0; s < std::ssize(priors.scalars); ++s) {
-    if (priors.scalars[s].is_cutpoint && !priors.cutpoint_dirichlet.empty()) continue;
+    if (priors.scalars[s].has_joint_prior) continue;
     all.add(model.variables().scalars + s, priors.scalars[s].prior);
   }
-  if (!priors.cutpoint_dirichlet.empty()) all.undrawn.emplace_back("the cutpoints have a Dirichlet prior");
+  if (std::ranges::any_of(priors.scalars,
+                          [](const auto& one) { return one.is_cutpoint && one.has_joint_prior; }))
+    all.undrawn.emplace_back("the cutpoints have a Dirichlet prior");
   if (all.facets.empty()) throw Error("no prior has a density to draw: " + detail::joined(all.undrawn, "; "));
   // The table of priors names them all.
   for (std::size_t f = 0; f < all.facets.size(); ++f) {

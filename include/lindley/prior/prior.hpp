@@ -11,14 +11,17 @@ namespace lindley {
 
 // The fields of brms's `set_prior` that select parameters. An empty `coef` or `group` selects all.
 struct PriorTarget {
-  std::string class_name = "b";  // b, Intercept, sd, cor, cutpoints, or a parameter of the family
+  std::string class_name = "b";  // b, Intercept, sd, cor, cutpoints, or a parameter of the family or a term
   std::string coef{};
   std::string group{};
   std::string dpar{};  // this or `nlpar` names the parameter whose formula is meant; neither, the main one
   std::string nlpar{};
+  std::string resp{};  // one of several responses; empty for all
 
   // The same selection in the formula of another parameter: `sd("subj").of("alpha")`.
   [[nodiscard]] LINDLEY_INLINE PriorTarget of(std::string parameter) const;
+  // The same selection for one of several responses: `sigma().for_response("rt")`.
+  [[nodiscard]] LINDLEY_INLINE PriorTarget for_response(std::string response) const;
 
   bool operator==(const PriorTarget&) const = default;
 };

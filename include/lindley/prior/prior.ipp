@@ -13,7 +13,13 @@
 namespace lindley {
 
 LINDLEY_INLINE PriorTarget PriorTarget::of(std::string parameter) const {
-  return {.class_name = class_name, .coef = coef, .group = group, .dpar = std::move(parameter)};
+  return {.class_name = class_name, .coef = coef, .group = group, .dpar = std::move(parameter), .resp = resp};
+}
+
+LINDLEY_INLINE PriorTarget PriorTarget::for_response(std::string response) const {
+  PriorTarget result = *this;
+  result.resp = std::move(response);
+  return result;
 }
 
 LINDLEY_INLINE PriorTarget intercept() { return {.class_name = "Intercept"}; }
@@ -73,6 +79,7 @@ LINDLEY_INLINE std::string to_text(const PriorTarget& target) {
   add("coef", target.coef);
   add("dpar", target.dpar);
   add("nlpar", target.nlpar);
+  add("resp", target.resp);
   return text;
 }
 

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/text.hpp"
+
 namespace lindley {
 namespace detail {
 
@@ -26,8 +29,10 @@ inline PriorTable::Row prior_row(const PriorSlot& slot, const Priors& priors) {
       return single(
           std::ranges::find(priors.scalars, static_cast<int>(slot.index), &Priors::Scalar::parameter)->prior);
     default:
-      return priors.cutpoint_dirichlet.empty() ? single(ScalarPrior(priors.cutpoints))
-                                               : joint(priors.cutpoints);
+      const Priors::Series& series = *std::ranges::find_if(priors.series, [&](const Priors::Series& one) {
+        return priors.scalars[one.first].parameter == static_cast<int>(slot.index);
+      });
+      return series.numbers.empty() ? single(priors.scalars[series.first].prior) : joint(series.stated);
   }
 }
 
@@ -50,7 +55,13 @@ LINDLEY_INLINE PriorTable prior_table(const Design& design, const Likelihood& li
           " and its correlations apply at the means of the predictors, not where they are zero.");
     }
   }
-  if (!priors.cutpoint_dirichlet.empty()) {
+  for (const std::vector<Index>& intercepts : priors.ordered_intercepts) {
+    const auto names = detail::mapped(intercepts, [&](Index c) { return design.coefficient_name(c); });
+    table.notes.push_back(
+        "The components could swap places, so they are kept in order: " + detail::joined(names, " < ") + ".");
+  }
+  if (std::ranges::any_of(priors.scalars,
+                          [](const auto& one) { return one.is_cutpoint && one.has_joint_prior; })) {
     table.notes.push_back(
         std::string("The cutpoints' prior is on the categories' probabilities at ") +
         (design.is_ordinal() ? "the means of the predictors." : "a linear predictor of zero."));

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "lindley/detail/engine/data_sum.hpp"
+#include "lindley/detail/engine/fitted_rows.hpp"
 #include "lindley/detail/study/uniformity.hpp"
 #include "lindley/study/plan.hpp"
 #include "lindley/study/questions.hpp"
@@ -58,11 +58,11 @@ inline double fractional_rank(double truth, const std::vector<double>& draws, Rn
 // From the user's rows, not from the cells that the sampler sees.
 inline std::vector<double> total_log_likelihoods(const AnyModel& model, const Matrix& draws,
                                                  const std::vector<Index>& chosen) {
-  const auto terms = data_terms(model);
+  RowScorer scorer(model);
   std::vector<double> totals(chosen.size()), draw(draws.cols());
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     for (Index v = 0; v < draws.cols(); ++v) draw[v] = draws(chosen[i], v);
-    for (const auto& term : terms) totals[i] += term->log_likelihoods(draw).sum();
+    totals[i] = scorer(draw).sum();
   }
   return totals;
 }

@@ -37,6 +37,12 @@ inline double trend_within_conditions(const std::vector<Observation>& rows,
 // The family with a falling curve, if the responses clearly fall as the stimulus rises; otherwise as it is.
 inline AnyFamily with_direction_of(const Design& design, const AnyFamily& family) {
   constexpr double clear_fall = -3;
+  if (!design.responses().empty()) {
+    std::vector<AnyFamily> parts;
+    for (const Design& response : design.responses())
+      parts.push_back(with_direction_of(response, family.of_response(parts.size())));
+    return family_for_each_response(std::move(parts));
+  }
   if (!family.has_stimulus || family.spec.constants.contains("falling")) return family;
   // A staircase gives the weakest observers the strongest stimuli, so pooled rows can fall though no one's
   // do.

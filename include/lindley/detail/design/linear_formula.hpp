@@ -1,6 +1,7 @@
 // The right side of a linear formula, expanded into terms by R's rules.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,18 +25,27 @@ struct GroupTerm {
   Terms effects{};
   std::vector<Expression> factors{};  // whose combinations are the groups
   bool correlated = true;
-  std::string tie{};  // the p of `(1 | p | subj)`
+  std::string tie{};               // the p of `(1 | p | subj)`
+  std::optional<Expression> by{};  // a factor whose levels have SDs and correlations of their own
+  bool is_student = false;
+  bool by_category = false;  // its effects are in cs()
 };
 
 struct LinearFormula {
   Terms population{};
   std::vector<Expression> offsets{};
   std::vector<GroupTerm> groups{};
+  std::vector<Terms> by_category{};  // in cs()
+  std::vector<Expression> smooths{};
+  std::optional<Expression> autoregression{};
 };
 
 LINDLEY_INLINE LinearFormula linear_formula(const Expression& right_side);
 
 LINDLEY_INLINE bool is_group_term(const Expression& expression);
+
+// mo(), mi() or me(), whose values depend on parameters.
+LINDLEY_INLINE bool is_special_variable(const Expression& expression);
 
 // A column's own name, without back-quotes, or else the text of the expression.
 LINDLEY_INLINE std::string variable_name(const Expression& variable);

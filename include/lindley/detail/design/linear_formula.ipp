@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/design/arguments.hpp"
 #include "lindley/detail/text/distinct_texts.hpp"
 #include "lindley/detail/text/text.hpp"
 
@@ -67,6 +68,25 @@ inline TermSet joint_term_of(const TermSet& set) {
   return result;
 }
 
+inline void refuse_unsupported_term(const Expression& e) {
+  const std::vector<std::string> of_brms{"gp",   "t2",   "te",    "ti",  "mm",  "mmc", "ma",
+                                         "arma", "cosy", "unstr", "car", "sar", "fcor"};
+  if (e.kind == Expression::Kind::call && has_name(of_brms, e.text))
+    throw Error("brms's term " + e.text + "() is not supported");
+}
+
+// Reads gr(g, ...) into the term, and gives g.
+inline Expression read_grouping_options(const Expression& grouping, GroupTerm& term) {
+  if (!grouping.is_call("gr")) return grouping;
+  const Arguments given(grouping, {"group", "by", "cor", "id", "dist"}, 1);
+  const std::vector<std::string> distributions{"gaussian", "student"};
+  term.by = given["by"];
+  term.correlated = term.correlated && given.number("cor", 1) != 0;
+  term.tie = given.word("id", term.tie);
+  term.is_student = position_of(given.word("dist", "gaussian"), distributions, "distribution") == 1;
+  return *given["group"];
+}
+
 class TermExpander {
  public:
   // Group terms and offsets go to `whole`. Without one, they are errors.
@@ -90,7 +110,8 @@ class TermExpander {
     }
     if (e.kind == Expression::Kind::label) throw Error("put the name " + to_text(e) + " in back-quotes");
     if (e.is_call("~")) throw Error("it has more than one ~");
-    if (is_group_term(e) || e.is_call("offset")) {
+    refuse_unsupported_term(e);
+    if (is_group_term(e) || e.is_call("offset") || e.is_call("cs") || e.is_call("s") || e.is_call("ar")) {
       set_aside(e, whole);
       return {};
     }
@@ -151,11 +172,24 @@ class TermExpander {
     return result;
   }
 
+  static Terms terms_by_category(const Expression& call) {
+    Terms terms = TermExpander().expand_all(*Arguments(call, {"terms"}, 1)["terms"]);
+    if (std::ranges::any_of(terms.variables, is_special_variable))
+      throw Error("mo(), mi() and me() are not supported in cs()");
+    return terms;
+  }
+
   static void set_aside(const Expression& e, LinearFormula* whole) {
     if (whole == nullptr) throw Error(to_text(e) + " must be added to the formula as a term of its own");
     if (e.is_call("offset")) {
       if (e.arguments.size() != 1) throw Error("offset() takes one argument");
       whole->offsets.push_back(e.arguments.front());
+      return;
+    }
+    if (e.is_call("s")) return whole->smooths.push_back(e);
+    if (e.is_call("cs")) return whole->by_category.push_back(terms_by_category(e));
+    if (e.is_call("ar")) {
+      if (std::exchange(whole->autoregression, e)) throw Error("ar() comes twice");
       return;
     }
     if (!e.bracketed) throw Error("a group term needs brackets, as in x + (1 | subject)");
@@ -166,11 +200,14 @@ class TermExpander {
       term.tie = to_text(effects->arguments[1]);
       effects = &effects->arguments[0];
     }
-    term.effects = TermExpander().expand_all(*effects);
+    term.by_category = effects->is_call("cs");
+    term.effects = term.by_category ? terms_by_category(*effects) : TermExpander().expand_all(*effects);
+    if (std::ranges::any_of(term.effects.variables, is_special_variable))
+      throw Error("mo(), mi() and me() are not supported in a group term such as " + to_text(e));
     if (term.effects.terms.empty() && term.effects.intercept == Terms::Intercept::none) {
       throw Error(to_text(e) + " has no effect in it");
     }
-    const Terms groups = TermExpander().expand_all(e.arguments[1]);
+    const Terms groups = TermExpander().expand_all(read_grouping_options(e.arguments[1], term));
     if (groups.terms.empty()) throw Error(to_text(e) + " needs a grouping column after the bar");
     for (const Interaction& combination : groups.terms) {
       term.factors.clear();
@@ -211,6 +248,10 @@ LINDLEY_INLINE LinearFormula linear_formula(const Expression& right_side) {
 
 LINDLEY_INLINE bool is_group_term(const Expression& expression) {
   return expression.is_call("|") || expression.is_call("||");
+}
+
+LINDLEY_INLINE bool is_special_variable(const Expression& expression) {
+  return expression.is_call("mo") || expression.is_call("mi") || expression.is_call("me");
 }
 
 LINDLEY_INLINE std::string variable_name(const Expression& variable) {

@@ -2,7 +2,8 @@
 //
 // Whatever its terms, a design comes to a list of columns c, and predictor p in row i is
 //   eta_p[i] = sum over the columns of p of  values_c[i] * theta_c[levels_c[i]].
-// theta_c is a coefficient, or an effect at each level of a grouping, or 1 for an offset.
+// theta_c is a coefficient, or an effect at each level of a grouping, or the product of
+// the two, or 1 for an offset.
 #pragma once
 
 #include <concepts>
@@ -24,6 +25,7 @@ struct PredictorColumn {
   Index position = 0;                       // among the coefficients, or the grouping's effects
   Index grouping = -1;
   const int* levels = nullptr;  // none without a grouping
+  Index multiplier = -1;        // a coefficient that multiplies the effect, which is a latent value
 };
 
 // Offsets, coefficients, then each grouping's effects.

@@ -15,8 +15,18 @@ LINDLEY_INLINE std::vector<PredictorColumn> predictor_columns(const Design& desi
       columns.push_back({described[c].predictor, values.col(c).data(), &described[c], c, grouping, levels});
   };
   add(design.coefficients(), rows.x, -1, nullptr);
-  for (Index g = 0; g < std::ssize(rows.groups); ++g)
-    add(design.groupings()[g].effects, rows.groups[g].z, g, rows.groups[g].level.data());
+  for (Index g = 0; g < std::ssize(rows.groups); ++g) {
+    if (design.groupings()[g].kind != Grouping::Kind::latent)
+      add(design.groupings()[g].effects, rows.groups[g].z, g, rows.groups[g].level.data());
+  }
+  for (const LatentVariable& latent : design.latents()) {
+    const DesignRows::Group& group = rows.groups[latent.grouping];
+    for (Index u = 0; u < group.uses.cols(); ++u) {
+      columns.push_back({latent.uses[u].predictor, group.uses.col(u).data(),
+                         &design.groupings()[latent.grouping].effects.front(), 0, latent.grouping,
+                         group.level.data(), latent.uses[u].multiplier});
+    }
+  }
   return columns;
 }
 

@@ -7,6 +7,11 @@
 
 namespace lindley::detail {
 
+// Steps add up to their effect's own column, and a smooth's effects are measured together.
+inline bool is_left_unmeasured(const DesignColumn& column) {
+  return column.kind == DesignColumn::Kind::derived || column.is_penalised();
+}
+
 // Measures one predictor's columns, after a column of ones if there is one. Gives their positions too.
 inline std::pair<Collinearity, std::vector<Index>> measure_predictor(const Matrix& values, int predictor,
                                                                      const Vector& ones,
@@ -16,7 +21,7 @@ inline std::pair<Collinearity, std::vector<Index>> measure_predictor(const Matri
   if (ones.size() > 0) data.push_back(ones.data());
   Index next = std::ssize(data);
   for (Index j = 0; j < values.cols(); ++j) {
-    if (columns[static_cast<std::size_t>(j)].predictor != predictor) continue;
+    if (columns[j].predictor != predictor || is_left_unmeasured(columns[j])) continue;
     data.push_back(values.col(j).data());
     positions.push_back(j);
   }
@@ -33,7 +38,16 @@ inline std::pair<Collinearity, std::vector<Index>> measure_predictor(const Matri
 }
 
 LINDLEY_INLINE void measure_effects(const Matrix& z, int predictor, std::vector<DesignColumn>& effects) {
-  measure_predictor(z, predictor, Vector(), effects);
+  const auto is_measured = [&](const DesignColumn& e) {
+    return e.predictor == predictor && !is_left_unmeasured(e);
+  };
+  if (std::ranges::any_of(effects, is_measured)) measure_predictor(z, predictor, Vector(), effects);
+  for (Index first = 0, end = 1; first < z.cols(); first = end++) {
+    while (end < z.cols() && effects[end].shares_sd) ++end;
+    if (!effects[first].is_penalised()) continue;
+    const double size = z.middleCols(first, end - first).norm() / std::sqrt(static_cast<double>(z.rows()));
+    for (Index e = first; e < end; ++e) effects[e].spread = size;
+  }
 }
 
 // Priors are centred and scaled by them.
@@ -48,10 +62,9 @@ inline void keep_measures(const std::string& name, std::vector<DesignColumn>& co
 }
 
 LINDLEY_INLINE void measure_columns(const DesignRows& rows, DesignPlan& plan) {
-  plan.column_sizes.resize(rows.x.cols());
+  plan.column_sizes.setOnes(rows.x.cols());
   for (int predictor = 0; predictor < std::ssize(plan.predictors); ++predictor) {
-    const bool has_cutpoints =
-        plan.ordinal && plan.predictors[static_cast<std::size_t>(predictor)].prefix.empty();
+    const bool has_cutpoints = plan.predictors[predictor].has_cutpoints;
     const Vector ones = Vector::Ones(has_cutpoints ? rows.size : 0);
     const auto [found, positions] = measure_predictor(rows.x, predictor, ones, plan.coefficients);
     const Index skipped = has_cutpoints ? 1 : 0, count = std::ssize(positions);
@@ -59,7 +72,7 @@ LINDLEY_INLINE void measure_columns(const DesignRows& rows, DesignPlan& plan) {
     for (const Alias& alias : found.aliases) {
       Vector weights = Vector::Zero(rows.x.cols());
       for (Index j = 0; j < count; ++j) weights[positions[j]] = alias.null_weights[skipped + j];
-      plan.aliases.push_back({positions.front() + alias.column - skipped, std::move(weights)});
+      plan.aliases.push_back({positions[alias.column - skipped], std::move(weights)});
     }
     for (std::size_t g = 0; g < rows.groups.size(); ++g) {
       measure_effects(rows.groups[g].z, predictor, plan.groupings[g].effects);

@@ -87,7 +87,7 @@ inline void add_grouping_problems(const DesignPlan& plan, const Grouping& groupi
     for (int e = block.first; e < block.first + block.size; ++e) {
       const DesignColumn& effect = grouping.effects[static_cast<std::size_t>(e)];
       // (0 + f || g) asks only for an SD at each level of f, which needs no variation within g.
-      if (effect.term == "1" || (effect.baseline && block.size == 1)) continue;
+      if (effect.term == "1" || effect.is_penalised() || (effect.baseline && block.size == 1)) continue;
       auto& terms = varies_within_levels(rows, e, grouping.levels.size()) ? varying : unvarying;
       const std::string term = plan.prefix_of(effect) + effect.term;
       if (terms.empty() || terms.back() != term) terms.push_back(term);
@@ -143,7 +143,7 @@ LINDLEY_INLINE std::vector<Problem> design_problems(const DesignPlan& plan, cons
     }
   }
   if (!plan.aliases.empty()) problems.push_back(aliasing_warning(plan));
-  for (std::size_t g = 0; g < plan.groupings.size(); ++g) {
+  for (std::size_t g = 0; g < plan.grouping_names.size(); ++g) {
     add_grouping_problems(plan, plan.groupings[g], rows.groups[g], problems);
   }
   if (plan.ordinal) add_ordinal_problems(plan, problems);

@@ -25,8 +25,15 @@ struct ResponseCoding {
 LINDLEY_INLINE Expression response_source(const Expression& response, const std::string& name,
                                           const Table& table);
 
-LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const Table& table,
-                                             const AnyFamily& family, bool has_trials, Learnt& learnt);
+// An Error unless the labels have a known order: the alphabet would put "high" below "low".
+LINDLEY_INLINE void require_category_order(const Column& column, const std::vector<std::string>& labels);
+
+// `key` tells a model's responses apart, if it has several.
+LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const std::string& key,
+                                             const Table& table, const AnyFamily& family, bool has_trials,
+                                             Learnt& learnt);
+// For a table that lacks it.
+LINDLEY_INLINE ResponseCoding planned_response(const Expression& response, const AnyFamily& family);
 
 // NaN where the response is missing.
 LINDLEY_INLINE Vector response_values(const ResponseCoding& coding, const Table& table);

@@ -24,8 +24,7 @@ inline std::vector<std::string> two_response_labels(Factor factor, const std::st
               " == " + in_quotes(factor.levels.front()) + ")");
 }
 
-// The alphabet would put "high" below "low".
-inline void require_category_order(const Column& column, const std::vector<std::string>& labels) {
+LINDLEY_INLINE void require_category_order(const Column& column, const std::vector<std::string>& labels) {
   const auto is_number = [](const std::string& label) { return parse_number(label).has_value(); };
   if (column.cells().declared || column.is_logical() || std::ranges::all_of(labels, is_number)) return;
   const std::size_t shown = std::min<std::size_t>(labels.size(), 12);
@@ -39,8 +38,9 @@ LINDLEY_INLINE Expression response_source(const Expression& response, const std:
   return table.has(name) ? Expression{.kind = Expression::Kind::name, .text = name} : response;
 }
 
-LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const Table& table,
-                                             const AnyFamily& family, bool has_trials, Learnt& learnt) {
+LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const std::string& key,
+                                             const Table& table, const AnyFamily& family, bool has_trials,
+                                             Learnt& learnt) {
   using Response = AnyFamily::Response;
   ResponseCoding coding{.name = variable_name(response)};
   coding.expression = frozen(response_source(response, coding.name, table), table, learnt);
@@ -50,17 +50,34 @@ LINDLEY_INLINE ResponseCoding learn_response(const Expression& response, const T
   const bool ordinal = family.response == Response::category;
   const bool binary =
       family.response == Response::binary || (family.response == Response::count && !has_trials);
-  if (column.is_numeric() || (!ordinal && !binary)) {
+  const bool nominal = family.response == Response::nominal;
+  if (!nominal && (column.is_numeric() || (!ordinal && !binary))) {
     finite_numbers(column, table);
     return coding;
   }
   Factor factor = complete_factor(column, table);
   refuse_measurements_as_levels(column, factor, table);
-  if (ordinal) require_category_order(column, factor.levels);
-  coding.labels = learnt.keep("labels of the response",
-                              ordinal ? factor.levels : two_response_labels(factor, coding.name));
-  coding.first_value = ordinal ? 1 : 0;
+  if (ordinal && family.categories.empty()) require_category_order(column, factor.levels);
+  if (!family.categories.empty()) {
+    for (const std::string& label : without_unused_levels(factor).levels)
+      position_of(label, family.categories, "category");
+    factor.levels = family.categories;
+  } else if (nominal) {
+    factor = without_unused_levels(std::move(factor));
+  }
+  if (nominal && factor.levels.size() < 2)
+    throw Error("the response " + in_quotes(coding.name) + " has a single category");
+  coding.labels = learnt.keep(key.empty() ? "labels of the response" : "labels of the response " + key,
+                              binary ? two_response_labels(factor, coding.name) : factor.levels);
+  coding.first_value = binary ? 0 : 1;
   return coding;
+}
+
+LINDLEY_INLINE ResponseCoding planned_response(const Expression& response, const AnyFamily& family) {
+  if (family.response == AnyFamily::Response::nominal && family.categories.empty())
+    throw Error("to plan a study of categories, give its table a column " +
+                in_quotes(variable_name(response)) + " in which each of them occurs");
+  return {variable_name(response), response, family.categories, 1, response};
 }
 
 LINDLEY_INLINE Vector response_values(const ResponseCoding& coding, const Table& table) {
@@ -79,6 +96,10 @@ LINDLEY_INLINE Column response_column(const ResponseCoding& coding, const Vector
   Factor factor{.levels = coding.labels};
   for (const double value : values) {
     const double code = value - coding.first_value;
+    if (std::isnan(code)) {
+      factor.codes.push_back(Factor::missing);
+      continue;
+    }
     if (code != std::floor(code) || code < 0 || code >= static_cast<double>(coding.labels.size())) {
       throw Error("the response " + exact_text(value) + " stands for none of " + joined(coding.labels, ", "));
     }

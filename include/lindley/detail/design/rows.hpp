@@ -7,12 +7,15 @@ namespace lindley::detail {
 
 inline constexpr Index max_design_numbers = 500'000'000;  // rows times columns: 4 GB
 
-// Adds the predictors and their terms to the plan. Returns the numbers of these rows, without the response.
-LINDLEY_INLINE DesignRows learn_terms(const ModelFormula& formula, const Table& table, DesignPlan& plan);
+// Adds the predictors and their terms to the plan. Returns the numbers of these rows, without their left
+// side.
+LINDLEY_INLINE DesignRows learn_terms(std::span<const ParameterFormula> formulas,
+                                      std::span<const LatentFormula> latents, const Table& table,
+                                      DesignPlan& plan);
 
-// One that the table lacks has its default in each row.
-LINDLEY_INLINE std::vector<std::pair<Addition, Vector>> additions_in(const DesignPlan& plan,
-                                                                     const Table& table);
+// The response if it is wanted and the table has it, and whatever else the family reads.
+LINDLEY_INLINE void code_left_side(const DesignPlan& plan, const Table& table, bool reads_response,
+                                   DesignRows& rows);
 
 // For a table other than the one that the plan was learnt from.
 LINDLEY_INLINE DesignRows new_rows(const DesignPlan& plan, const Table& table, const NewRowsOptions& options);

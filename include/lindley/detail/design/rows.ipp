@@ -6,25 +6,32 @@
 #include <utility>
 
 #include "lindley/data/transform.hpp"
-#include "lindley/detail/design/fixed_term.hpp"
-#include "lindley/detail/design/group_term.hpp"
+#include "lindley/detail/design/terms/fixed_term.hpp"
+#include "lindley/detail/design/terms/group_term.hpp"
+#include "lindley/detail/design/terms/latent_term.hpp"
+#include "lindley/detail/design/terms/smooth_term.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
 #include "lindley/detail/text/text.hpp"
 
 namespace lindley::detail {
 
-LINDLEY_INLINE std::vector<std::pair<Addition, Vector>> additions_in(const DesignPlan& plan,
-                                                                     const Table& table) {
-  std::vector<std::pair<Addition, Vector>> result;
-  for (const auto& [addition, expression] : plan.additions) {
-    result.emplace_back(addition, Vector::Constant(table.rows(), Observation{}.*addition.member));
-    if (has_columns_for(expression, table))
-      result.back().second = copy_of(finite_numbers(evaluate(table, expression), table));
+LINDLEY_INLINE void code_left_side(const DesignPlan& plan, const Table& table, bool reads_response,
+                                   DesignRows& rows) {
+  const ResponseCoding& response = plan.response;
+  if (response.name.empty()) return;
+  if (reads_response && has_columns_for(response_source(response.expression, response.name, table), table))
+    rows.response = response_values(response, table);
+  rows.additions = addition_values(plan.additions, table);
+  rows.columns.setConstant(std::ssize(plan.family_columns), rows.size, not_a_number);
+  for (Index j = 0; j < rows.columns.rows(); ++j) {
+    if (plan.allows_missing_columns && !has_columns_for(plan.family_columns[j], table)) continue;
+    const Column column = evaluate(table, plan.family_columns[j]);
+    rows.columns.row(j) =
+        copy_of(plan.allows_missing_columns ? column.numbers() : finite_numbers(column, table));
   }
-  return result;
 }
 
-// All but the response.
+// All but the left side.
 inline DesignRows coded_rows(RowCoder& coder, DesignRows rows) {
   const DesignPlan& plan = coder.plan;
   rows.size = coder.table.rows();
@@ -44,7 +51,6 @@ inline DesignRows coded_rows(RowCoder& coder, DesignRows rows) {
   for (Index j = 0; j < rows.covariates.cols(); ++j)
     rows.covariates.col(j) = coder.numbers({.kind = Expression::Kind::name, .text = plan.covariates[j]});
   if (plan.has_stimulus && plan.curve) rows.stimulus = coder.numbers(*plan.curve);
-  rows.additions = additions_in(plan, coder.defined());
   return rows;
 }
 
@@ -62,25 +68,27 @@ inline void check_contrasts_are_used(const DesignPlan& plan) {
   }
 }
 
-LINDLEY_INLINE DesignRows learn_terms(const ModelFormula& formula, const Table& table, DesignPlan& plan) {
+LINDLEY_INLINE DesignRows learn_terms(std::span<const ParameterFormula> formulas,
+                                      std::span<const LatentFormula> latents, const Table& table,
+                                      DesignPlan& plan) {
   TermLearning learning{table, plan, {table, plan.options.contrasts, plan.learnt}};
+  const auto coefficients = std::make_shared<CoefficientTerm>();
+  plan.terms.push_back(coefficients);
   GroupingLearner groupings;
-  for (const ParameterFormula& parameter : formula.parameters) {
-    const bool implicit_intercept = parameter.linear.population.intercept == Terms::Intercept::implicit;
-    const bool has_cutpoints = plan.ordinal && parameter.is_main;
-    if (has_cutpoints && !implicit_intercept) {
-      throw Error("in an ordinal model the cutpoints are the intercept, so the formula cannot remove it");
-    }
+  SmoothLearner smooths;
+  for (const ParameterFormula& formula : formulas) {
     const int predictor = static_cast<int>(plan.predictors.size());
-    plan.predictors.push_back({.name = parameter.name,
-                               .prefix = parameter.is_main ? "" : parameter.name + "_",
-                               .nonlinear = parameter.nonlinear,
-                               .centred = implicit_intercept && !parameter.nonlinear && !has_cutpoints});
-    learn_fixed_terms(parameter.linear, predictor, !has_cutpoints, learning);
-    for (const GroupTerm& term : parameter.linear.groups) groupings.learn(term, predictor, learning);
+    plan.predictors.push_back(formula);
+    learn_fixed_terms(formula, predictor, learning);
+    for (const GroupTerm& term : formula.linear.groups) groupings.learn(term, predictor, learning);
+    for (const Expression& smooth : formula.linear.smooths)
+      smooths.learn(smooth, predictor, groupings, learning);
   }
+  smooths.add_groupings(learning);
+  for (const LatentFormula& latent : latents) learn_latent_term(latent, learning);
+  coefficients->recipes = std::move(learning.recipes);
   plan.variables = std::move(learning.maker.variables);
-  check_contrasts_are_used(plan);
+  if (plan.key.empty()) check_contrasts_are_used(plan);
   const NewRowsOptions as_fitted;
   RowCoder coder(plan, table, as_fitted, std::move(learning.maker.values));
   return coded_rows(coder, std::move(learning.rows));
@@ -94,15 +102,11 @@ LINDLEY_INLINE DesignRows new_rows(const DesignPlan& plan, const Table& table,
   }
   RowCoder coder(plan, table, options, std::vector<VariableValues>(plan.variables.size()));
   DesignRows rows = coded_rows(coder, {});
-  if (!options.slope_in.empty()) return rows;
-  const ResponseCoding& response = plan.response;
-  if (options.read_response &&
-      has_columns_for(response_source(response.expression, response.name, table), table)) {
-    rows.response = response_values(response, table);
-  }
-  for (const auto& [addition, expression] : plan.additions) {
-    if (rows.response.size() > 0 && !has_columns_for(expression, coder.defined()))
-      throw Error("new rows with responses need " + addition.name + ": " + to_text(expression));
+  code_left_side(plan, coder.defined(), options.read_response && options.slope_in.empty(), rows);
+  for (const AdditionCoding& coding : plan.additions) {
+    if (rows.response.size() == 0 || coder.defined().has(coding.name)) continue;
+    if (!has_columns_for(coding.expression, coder.defined()))
+      throw Error("new rows with responses need " + coding.addition.name + ": " + coding.name);
   }
   return rows;
 }

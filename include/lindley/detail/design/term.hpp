@@ -10,6 +10,7 @@
 #include <span>
 #include <vector>
 
+#include "lindley/core/error.hpp"
 #include "lindley/detail/design/plan.hpp"
 
 namespace lindley::detail {
@@ -50,7 +51,17 @@ struct TermLearning {
   const Table& table;
   DesignPlan& plan;
   ColumnMaker maker;
-  DesignRows rows{};  // the fitted ones: what learning finds of them needn't be found again
+  DesignRows rows{};                    // the fitted ones: what learning finds of them needn't be found again
+  std::vector<ColumnRecipe> recipes{};  // of each coefficient so far
+
+  // The position of the new coefficient.
+  Index add_coefficient(TermColumn column) {
+    if (std::ssize(recipes) == max_coefficients)
+      throw Error("the model has more than " + std::to_string(max_coefficients) + " coefficients, the limit");
+    recipes.push_back(std::move(column.recipe));
+    plan.coefficients.push_back(column);
+    return std::ssize(recipes) - 1;
+  }
 };
 
 }  // namespace lindley::detail

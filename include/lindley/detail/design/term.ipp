@@ -93,10 +93,14 @@ LINDLEY_INLINE void RowCoder::fill(std::span<const ColumnRecipe> recipes, Matrix
       if (variable.is_factor()) continue;
       VariableValues& slope = slopes_[part.variable];
       if (!slope.numbers) slope.numbers = slope_of(variable.expression, variable.name);
-      std::swap(values_[part.variable], slope);
-      fill_column(recipe, values_, product);
-      std::swap(values_[part.variable], slope);
-      std::ranges::transform(column, product, column.begin(), std::plus());
+      ColumnRecipe others = recipe;
+      others.erase(others.begin() + (&part - recipe.data()));
+      fill_column(others, values_, product);
+      const std::span<const double> x = values_[part.variable].numbers->numbers(),
+                                    inner = slope.numbers->numbers();
+      for (std::size_t row = 0; row < column.size(); ++row)
+        column[row] +=
+            product[row] * inner[row] * (part.spline ? part.spline->at(part.function, x[row], true) : 1);
     }
   }
 }

@@ -20,6 +20,7 @@ struct Variable {
   std::vector<std::string> levels{};         // of a factor: those with rows
   std::vector<std::string> unused_levels{};  // declared, but with no row
   bool lost_reference = false;               // the first declared level is among those
+  std::optional<double> fill{};              // what stands for a missing value of a latent variable
 
   [[nodiscard]] bool is_factor() const { return !levels.empty(); }
 };

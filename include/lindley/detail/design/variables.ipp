@@ -11,6 +11,7 @@
 #include "lindley/data/transform.hpp"
 #include "lindley/detail/design/linear_formula.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/distinct_texts.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -238,6 +239,10 @@ LINDLEY_INLINE VariableValues values_of(const Variable& variable, const Table& t
   if (variable.is_factor()) {
     complete_factor(column, table);
     return {.codes = codes_among(variable.levels, column, table)};
+  }
+  if (variable.fill) {
+    const auto filled = [&](double x) { return std::isnan(x) ? *variable.fill : x; };
+    column = {column.name(), mapped(column.numbers(), filled)};
   }
   finite_numbers(column, table);
   return {.numbers = std::move(column)};

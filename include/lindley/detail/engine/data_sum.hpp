@@ -9,13 +9,13 @@
 
 namespace lindley::detail {
 
-LINDLEY_INLINE std::vector<std::unique_ptr<const DataTerm>> data_terms(const AnyModel& model);
+LINDLEY_INLINE std::vector<DataTerm> data_terms(const AnyModel& model, const LatentLayout& layout);
 
 // Terms that share effects cannot integrate them out one by one, so these integrate nothing out.
 class DataSum final : public DataEvaluator {
  public:
   // It refers to the population.
-  LINDLEY_INLINE DataSum(std::span<const PreparedTerm> terms, const Population& population, int threads);
+  LINDLEY_INLINE DataSum(std::span<const DataTerm> terms, const Population& population, int threads);
 
   LINDLEY_INLINE double evaluate(Point& point) override;
   LINDLEY_INLINE void add_by_level(const Point& point, Index group, Vector& totals) override;

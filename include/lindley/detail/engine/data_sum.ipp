@@ -3,18 +3,24 @@
 #include "lindley/detail/engine/data_sum.hpp"
 
 #include "lindley/detail/engine/cells/response_term.hpp"
+#include "lindley/detail/engine/effect_terms.hpp"
+#include "lindley/detail/engine/sequence/sequence_term.hpp"
+#include "lindley/detail/lists/lists.hpp"
 
 namespace lindley::detail {
 
-LINDLEY_INLINE std::vector<std::unique_ptr<const DataTerm>> data_terms(const AnyModel& model) {
-  std::vector<std::unique_ptr<const DataTerm>> terms;
-  terms.push_back(response_term(model));
+LINDLEY_INLINE std::vector<DataTerm> data_terms(const AnyModel& model, const LatentLayout& layout) {
+  std::vector<DataTerm> terms;
+  for (const ResponseRows& rows : response_rows(model)) {
+    terms.push_back(model.design().has_state() ? sequence_term(model, rows, layout)
+                                               : response_term(pack_cells(model, rows, layout)));
+  }
+  append_all(terms, effect_terms(model, layout));
   return terms;
 }
 
-LINDLEY_INLINE DataSum::DataSum(std::span<const PreparedTerm> terms, const Population& population,
-                                int threads) {
-  for (const PreparedTerm& term : terms) {
+LINDLEY_INLINE DataSum::DataSum(std::span<const DataTerm> terms, const Population& population, int threads) {
+  for (const DataTerm& term : terms) {
     terms_.push_back(term.evaluator(population, threads));
     starts_.push_back(starts_.back() + terms_.back()->curvature_size());
   }

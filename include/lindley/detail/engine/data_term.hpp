@@ -2,8 +2,9 @@
 //
 //     log posterior = log prior(population, effects) + sum over terms of  l_t(latent)
 //
-// A term is the likelihood of some rows. All terms read one latent vector, and add to its derivatives. A new
-// kind of data is a DataTerm with its DataEvaluator, in one file, and a line in `data_terms`.
+// A term is the likelihood of some rows, or a correction to the effects' normal prior. All terms read one
+// latent vector, and add to its derivatives. A new kind of data is a DataEvaluator, in one file, and a line
+// in `data_terms`.
 #pragma once
 
 #include <functional>
@@ -27,6 +28,7 @@ class DataEvaluator {
   // The same number, where the derivatives are not wanted.
   virtual double value(Point& point) { return evaluate(point); }
   // Adds the log likelihood of each level of one of the layout's groups, unless effects are integrated out.
+  // Where the levels' rows depend on each other, they have none of their own, and it adds NaN.
   virtual void add_by_level(const Point& /*point*/, Index /*group*/, Vector& /*totals*/) {}
 
   // Draws what was integrated out, given the rest.
@@ -40,21 +42,9 @@ class DataEvaluator {
 };
 
 // A term's rows, arranged once for all the chains.
-struct PreparedTerm {
+struct DataTerm {
   std::function<std::unique_ptr<DataEvaluator>(const Population&, int threads)> evaluator{};
   Index size = 0;  // how many numbers an evaluation reads
-};
-
-// Immutable and cheap to make. A draw is a whole one, in the order of the model's variables.
-class DataTerm {
- public:
-  virtual ~DataTerm() = default;
-
-  // Both have an entry for each of the user's rows that belongs to the term.
-  [[nodiscard]] virtual Vector log_likelihoods(std::span<const double> draw) const = 0;
-  [[nodiscard]] virtual Vector simulate(std::span<const double> draw, Rng& rng) const = 0;
-
-  [[nodiscard]] virtual PreparedTerm prepare(const LatentLayout& layout) const = 0;
 };
 
 }  // namespace lindley::detail

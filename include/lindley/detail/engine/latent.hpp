@@ -9,7 +9,7 @@
 
 namespace lindley::detail {
 
-// Its fixed part holds the coefficients, with intercepts centred, and the family's scalars on their link
+// Its fixed part holds the coefficients, with intercepts centred, and the scalars on their link
 // scales. The group effects follow, effect after effect. Each stretch is padded to whole registers; a padded
 // level is one without data, which changes no result and so needs no mask.
 struct LatentLayout {

@@ -31,11 +31,10 @@ LINDLEY_INLINE LatentLayout lay_out(const AnyModel& model) {
   }
 
   layout.cutpoint_means = Vector::Zero(layout.coefficients);
-  if (model.family().response == AnyFamily::Response::category) {
-    for (Index c = 0; c < layout.coefficients; ++c) {
-      const DesignColumn& column = design.coefficients()[c];
-      if (column.predictor == model.wiring().sources.front()) layout.cutpoint_means[c] = column.mean;
-    }
+  for (Index c = 0; c < layout.coefficients; ++c) {
+    const DesignColumn& column = design.coefficients()[c];
+    if (design.predictors()[column.predictor].has_cutpoints && column.kind == DesignColumn::Kind::plain)
+      layout.cutpoint_means[c] = column.mean;
   }
   layout.column_means = layout.cutpoint_means;
   for (const Priors::Centring& centring : model.priors().centrings) layout.column_means += centring.means;

@@ -40,7 +40,7 @@ class Posterior {
   Population population_;
   Method method_ = Method::transported;
   std::vector<bool> integrated_;
-  std::vector<PreparedTerm> terms_;
+  std::vector<DataTerm> terms_;
   std::shared_ptr<const CrossProducts> products_;
 };
 

@@ -46,8 +46,10 @@ LINDLEY_INLINE Posterior::Posterior(const AnyModel& model, const CoefficientRule
     throw Error("this design is only planned, and has no " + in_quotes(model.design().response_name()) +
                 " to fit; simulate responses and pass them to with_response");
   }
-  if (!model.is_gaussian() || model.method() == Method::transported) {
-    for (const auto& term : data_terms(model)) terms_.push_back(term->prepare(population_.layout()));
+  if (!model.design().response_key().empty())
+    throw Error("this is one of a model's several responses; give the whole model");
+  if (!model.can_collapse() || model.method() == Method::transported) {
+    terms_ = data_terms(model, population_.layout());
     return;
   }
   products_ = std::make_shared<const CrossProducts>(cross_products(population_));
@@ -55,6 +57,7 @@ LINDLEY_INLINE Posterior::Posterior(const AnyModel& model, const CoefficientRule
   for (const ScalarPrior& prior : model.priors().coefficients)
     normal.push_back(prior.unbounded_normal().has_value());
   for (const Index coefficient : rules.sampled) normal[coefficient] = false;
+  for (const MonotonicEffect& effect : model.design().monotonic_effects()) normal[effect.coefficient] = false;
   method_ = model.method() != Method::automatic
                 ? model.method()
                 : cheaper_collapse(population_, *products_, std::count(normal.begin(), normal.end(), true));
@@ -74,7 +77,7 @@ LINDLEY_INLINE Index Posterior::transported_groups() const {
 
 LINDLEY_INLINE Index Posterior::data_size() const {
   Index size = 0;
-  for (const PreparedTerm& term : terms_) size += term.size;
+  for (const DataTerm& term : terms_) size += term.size;
   return size;
 }
 

@@ -36,6 +36,7 @@ class FamilyParameters {
 };
 
 // The likelihood's inputs under one draw: a row for each row of the design, none of which has a new level.
+// States are zero, and no row depends on earlier ones: see fitted_rows.hpp.
 LINDLEY_INLINE Matrix inputs_at(const AnyModel& model, const DesignRows& rows, std::span<const double> draw);
 
 // Names the first of the model's rows that has no finite log likelihood under a draw, with its parameters.

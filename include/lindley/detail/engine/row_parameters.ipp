@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 
@@ -17,20 +18,21 @@ LINDLEY_INLINE FamilyParameters::FamilyParameters(AnyModel model)
   if (!wiring.curve) return;
   tape_ = wiring.curve->scratch(block_packs, block_packs);
   lengths_.assign(block_packs, 1);
-  argument_starts_.resize(wiring.curve_inputs.size() + wiring.curve->data_terms().size());
+  argument_starts_.resize(wiring.curve_inputs.size() + wiring.states + wiring.curve->data_terms().size());
   arguments_.resize(argument_starts_.size() * block_packs);
 }
 
 LINDLEY_INLINE std::span<const double* const> FamilyParameters::operator()(
     const Eigen::Ref<const Matrix>& inputs, const Matrix& curve_data) {
   const AnyModel::Wiring& wiring = model_.wiring();
-  const Index cases = inputs.rows(), own = std::ssize(wiring.curve_inputs);
+  const Index cases = inputs.rows(), named = std::ssize(wiring.curve_inputs), own = named + wiring.states;
   if (wiring.curve) curve_values_.resize(packs_for(cases) * lane_count);
   for (Index first = 0; first < curve_values_.size(); first += block_packs * lane_count) {
     const Index packs = std::min(block_packs, packs_for(cases - first));
     for (Index a = 0; a < std::ssize(argument_starts_); ++a) {
       const double* const column =
-          a < own ? inputs.col(wiring.curve_inputs[a]).data() : curve_data.col(a - own).data();
+          a < own ? inputs.col(a < named ? wiring.curve_inputs[a] : wiring.inputs - own + a).data()
+                  : curve_data.col(a - own).data();
       const Index last = (a < own ? cases : curve_data.rows()) - 1;
       Lanes* const argument = &arguments_[a * block_packs];
       argument_starts_[a] = argument;
@@ -63,7 +65,8 @@ LINDLEY_INLINE Matrix inputs_at(const AnyModel& model, const DesignRows& rows, s
   constexpr double one = 1;
   for (const PredictorColumn& column : predictor_columns(design, rows)) {
     const double* const first = column.described != nullptr ? &draw[variable_of(variables, column, 0)] : &one;
-    const auto theta = [first](int level) { return first[level]; };
+    const double factor = column.multiplier < 0 ? 1 : draw[column.multiplier];
+    const auto theta = [first, factor](int level) { return factor * first[level]; };
     add_column<Lanes>(column.values, column.levels, theta, 0, packs, sums.data() + column.predictor * packs);
     add_column<double>(column.values, column.levels, theta, packed, rows.size - packed,
                        inputs.col(column.predictor).data() + packed);
@@ -71,8 +74,8 @@ LINDLEY_INLINE Matrix inputs_at(const AnyModel& model, const DesignRows& rows, s
   for (Index p = 0; p < predictors; ++p) {
     for (Index pack = 0; pack < packs; ++pack) sums[p * packs + pack].store(&inputs(pack * lane_count, p));
   }
-  for (Index s = 0; s < std::ssize(model.priors().scalars); ++s) {
-    const Link link = model.likelihood().parameters()[model.priors().scalars[s].parameter].link;
+  for (Index s = 0; s < model.wiring().scalars(predictors); ++s) {
+    const Link link = model.priors().parameter_of(s).link;
     std::fill_n(inputs.col(predictors + s).data(), rows.size,
                 to_link_scale(link, draw[variables.scalars + s]));
   }
@@ -81,7 +84,14 @@ LINDLEY_INLINE Matrix inputs_at(const AnyModel& model, const DesignRows& rows, s
 
 LINDLEY_INLINE std::optional<std::string> impossible_row(const AnyModel& model,
                                                          std::span<const double> draw) {
+  for (const AnyModel& response : model.responses()) {
+    if (auto found =
+            impossible_row(response, mapped(model.places_of(response), [&](Index v) { return draw[v]; })))
+      return found;
+  }
+  // Earlier rows would have their say in a sequence.
   const Design& design = model.design();
+  if (!model.responses().empty() || design.is_sequential()) return std::nullopt;
   const Matrix inputs = inputs_at(model, design.rows(), draw);
   FamilyParameters convert(model);
   const std::span<const double* const> parameters = convert(inputs, model.curve_data(design.rows()));

@@ -44,7 +44,8 @@ inline VariablePrior variable_prior(const AnyModel& model, Index variable) {
   if (variable < std::ssize(priors.coefficients)) return own(priors.coefficients[variable]);
   if (variable >= variables.scalars && variable < variables.population) {
     const Priors::Scalar& scalar = priors.scalars[variable - variables.scalars];
-    return scalar.is_cutpoint ? VariablePrior{priors.cutpoints} : own(scalar.prior);
+    const Priors::Series* series = priors.series_of(variable - variables.scalars);
+    return series != nullptr ? VariablePrior{series->stated} : own(scalar.prior);
   }
   for (Index g = 0; g < std::ssize(priors.groups); ++g) {
     const Variables::Group& group = variables.groups[g];

@@ -74,7 +74,7 @@ LINDLEY_INLINE RowInputs::Scratch RowInputs::scratch() const {
   Scratch scratch{Matrix::Zero(values.rows(), model.wiring().inputs),
                   std::vector<Scratch::NewLevel>(targets_.size())};
   const Index predictors = std::ssize(model.design().predictors());
-  for (Index s = 0; s < std::ssize(model.priors().scalars); ++s) {
+  for (Index s = 0; s < model.wiring().scalars(predictors); ++s) {
     if (!used_[predictors + s]) continue;
     const Link link = model.likelihood().parameters()[model.priors().scalars[s].parameter].link;
     for (Index draw = 0; draw < values.rows(); ++draw) {

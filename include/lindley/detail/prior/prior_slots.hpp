@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "lindley/detail/prior/model_parameters.hpp"
 #include "lindley/family/likelihood.hpp"
 #include "lindley/formula/design.hpp"
 #include "lindley/prior/prior.hpp"
@@ -12,17 +13,17 @@
 namespace lindley::detail {
 
 struct PriorSlot {
-  enum class Kind { coefficient, sd, correlations, scalar, cutpoints };
+  enum class Kind { coefficient, sd, correlations, scalar, series };
 
   Kind kind = Kind::coefficient;
   std::size_t grouping = 0;
-  std::size_t index = 0;  // of the coefficient, the effect, the block or the family's parameter
+  std::size_t index = 0;  // of the coefficient, the effect, the block, or the (first) ModelParameter
   std::string name{};     // of the parameter in a fit
-  // Each selects this slot alone. A block of correlations has one for each of its effects.
+  // The first selects this slot alone. A block of correlations has one for each of its effects.
   std::vector<PriorTarget> targets{};
 };
 
-// Coefficients, then each grouping's SDs and correlations, then the family's parameters, then its cutpoints.
+// Coefficients, then each grouping's SDs and correlations, then single parameters, then series of them.
 LINDLEY_INLINE std::vector<PriorSlot> prior_slots(const Design& design, const Likelihood& likelihood);
 
 // The target with a parameter's name in `dpar`, wherever it was, unless that parameter is the main one.

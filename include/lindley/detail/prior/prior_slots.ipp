@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/detail/design/model_formula.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 
@@ -16,7 +18,9 @@ inline PriorTarget column_target(const Design& design, const DesignColumn& colum
                                  std::string_view class_name, std::string_view group = {}) {
   const Predictor& predictor = design.predictors()[static_cast<std::size_t>(column.predictor)];
   PriorTarget target{.class_name = std::string(class_name), .coef = column.name, .group = std::string(group)};
-  if (!predictor.prefix.empty()) (predictor.nonlinear ? target.nlpar : target.dpar) = predictor.name;
+  target.resp = response_design(design, predictor.response).response_key();
+  if (!predictor.is_main && predictor.threshold == 0)
+    (predictor.nonlinear ? target.nlpar : target.dpar) = predictor.name;
   if (target.class_name == "b" && predictor.centred && column.baseline) {
     target.class_name = "Intercept";
     target.coef.clear();
@@ -24,14 +28,25 @@ inline PriorTarget column_target(const Design& design, const DesignColumn& colum
   return target;
 }
 
+// Its own, and those that select it together with its like.
+inline std::vector<PriorTarget> column_targets(const Design& design, const DesignColumn& column,
+                                               std::string_view class_name, std::string_view group = {}) {
+  std::vector<PriorTarget> targets{column_target(design, column, class_name, group)};
+  if (!column.alias.empty()) targets.emplace_back(PriorTarget(targets.front())).coef = column.alias;
+  if (design.predictors()[column.predictor].shares_main) {
+    for (const PriorTarget& target : std::vector(targets)) targets.push_back(target.of(""));
+  }
+  return targets;
+}
+
 inline void add_grouping_slots(const Design& design, std::size_t g, std::vector<PriorSlot>& slots) {
   const Grouping& grouping = design.groupings()[g];
   for (std::size_t e = 0; e < grouping.effects.size(); ++e) {
-    slots.push_back({PriorSlot::Kind::sd,
-                     g,
-                     e,
-                     design.sd_name(static_cast<Index>(g), static_cast<Index>(e)),
-                     {column_target(design, grouping.effects[e], "sd", grouping.name)}});
+    const DesignColumn& effect = grouping.effects[e];
+    if (effect.shares_sd || grouping.kind == Grouping::Kind::latent) continue;
+    slots.push_back({PriorSlot::Kind::sd, g, e, design.sd_name(static_cast<Index>(g), static_cast<Index>(e)),
+                     effect.is_penalised() ? column_targets(design, effect, "sds")
+                                           : column_targets(design, effect, "sd", grouping.name)});
   }
   for (std::size_t b = 0; b < grouping.blocks.size(); ++b) {
     const auto [first, size] = grouping.blocks[b];
@@ -49,31 +64,30 @@ inline void add_grouping_slots(const Design& design, std::size_t g, std::vector<
 LINDLEY_INLINE std::vector<PriorSlot> prior_slots(const Design& design, const Likelihood& likelihood) {
   std::vector<PriorSlot> slots;
   for (std::size_t i = 0; i < design.coefficients().size(); ++i) {
+    if (design.coefficients()[i].kind == DesignColumn::Kind::derived) continue;
     slots.push_back({.index = i,
                      .name = design.coefficient_name(static_cast<Index>(i)),
-                     .targets = {column_target(design, design.coefficients()[i], "b")}});
+                     .targets = column_targets(design, design.coefficients()[i], "b")});
   }
   for (std::size_t g = 0; g < design.groupings().size(); ++g) add_grouping_slots(design, g, slots);
 
-  std::vector<std::string> cutpoint_names;
-  for (std::size_t i = 0; i < likelihood.parameters().size(); ++i) {
-    const FamilyParameter& parameter = likelihood.parameters()[i];
-    if (parameter.role == FamilyParameter::Role::cutpoint) cutpoint_names.push_back(parameter.name);
-    if (design.predictor_of(parameter.name)) continue;
-    if (parameter.role == FamilyParameter::Role::predictor && i > 0) {
-      throw Error("this family needs a formula for " + parameter.name + ", such as " + parameter.name +
-                  " ~ 1");
+  const std::vector<ModelParameter> parameters = model_parameters(design, likelihood);
+  std::vector<PriorSlot> series;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const ModelParameter& parameter = parameters[i];
+    const bool is_curve = parameter.use == ModelParameter::Use::family &&
+                          (i == 0 || parameters[i - 1].response != parameter.response) &&
+                          parameter.role == FamilyParameter::Role::predictor;
+    if (parameter.predictor >= 0 || is_curve) continue;
+    if (i > 0 && parameter.is_in_series_with(parameters[i - 1])) {
+      series.back().name += ", " + parameter.variable;
+    } else if (parameter.is_in_series()) {
+      series.push_back({PriorSlot::Kind::series, 0, i, parameter.variable, parameter.targets});
+    } else {
+      slots.push_back({PriorSlot::Kind::scalar, 0, i, parameter.variable, parameter.targets});
     }
-    if (parameter.role != FamilyParameter::Role::scalar) continue;
-    slots.push_back({.kind = PriorSlot::Kind::scalar,
-                     .index = i,
-                     .name = parameter.name,
-                     .targets = {family_parameter(parameter.name)}});
   }
-  if (!cutpoint_names.empty()) {
-    slots.push_back(
-        {.kind = PriorSlot::Kind::cutpoints, .name = joined(cutpoint_names, ", "), .targets = {cutpoints()}});
-  }
+  append_all(slots, series);
   return slots;
 }
 
@@ -111,10 +125,11 @@ LINDLEY_INLINE PriorTarget in_standard_form(PriorTarget target, const Design& de
   }
   if (!target.coef.empty()) target.coef = own_spelling(target.coef, design);
   const auto predictor = design.predictor_of(target.dpar);
-  if (predictor && design.predictors()[*predictor].prefix.empty()) target.dpar.clear();
-  if (design.is_ordinal() && target.class_name == "Intercept" && target.dpar.empty()) {
-    target.class_name = "cutpoints";
-  }
+  if (predictor && design.predictors()[*predictor].is_main) target.dpar.clear();
+  target.resp = response_key(target.resp);
+  if (design.responses().empty() && design.response_key().empty() &&
+      target.resp == response_key(design.response_name()))
+    target.resp.clear();
   return target;
 }
 
@@ -130,7 +145,8 @@ inline bool same_prior_group(const PriorTarget& stated, const PriorTarget& own) 
 LINDLEY_INLINE bool selects(const PriorTarget& target, const PriorSlot& slot) {
   return std::ranges::any_of(slot.targets, [&](const PriorTarget& own) {
     return target.class_name == own.class_name && same_prior_parameter(target, own) &&
-           same_prior_group(target, own) && (target.coef.empty() || target.coef == own.coef);
+           (target.resp.empty() || target.resp == own.resp) && same_prior_group(target, own) &&
+           (target.coef.empty() || target.coef == own.coef);
   });
 }
 
@@ -169,6 +185,10 @@ LINDLEY_INLINE std::string why_nothing_is_selected(const PriorTarget& target,
                                                    std::span<const PriorSlot> slots, const Design& design) {
   if (std::string advice = advice_on_prior_class(target, design); !advice.empty()) return advice;
 
+  if (const auto keys = mapped(design.responses(), &Design::response_key);
+      !target.resp.empty() && !has_name(keys, target.resp))
+    return "no response " + in_quotes(target.resp) + " for this prior" + suggestion(target.resp, keys);
+
   // The choices in each field, among the slots that agree with the target in the fields before it.
   std::vector<std::string> classes, parameters, groups, coefs;
   bool parameter_found = false;
@@ -178,6 +198,7 @@ LINDLEY_INLINE std::string why_nothing_is_selected(const PriorTarget& target,
   };
   for (const PriorSlot& slot : slots) {
     for (const PriorTarget& own : slot.targets) {
+      if (!target.resp.empty() && own.resp != target.resp) continue;
       offer(classes, own.class_name);
       if (own.class_name != target.class_name) continue;
       offer(parameters, own.dpar + own.nlpar);

@@ -150,7 +150,7 @@ LINDLEY_INLINE std::string family_words(const FamilySpec& spec) {
   const auto constant = [&](const char* name) {
     return spec.constants.contains(name) ? spec.constants.at(name) : -1;
   };
-  const bool is_a_name = spec.curve == "weibull" || spec.curve == "gumbel";
+  const bool is_a_name = spec.curve == WeibullCurve::name || spec.curve == "gumbel";
   std::vector<std::string> parts{(constant("falling") > 0 ? "a falling " : "a ") +
                                  (is_a_name ? capitalised(spec.curve) : spec.curve) + " curve"};
   if (constant("alternatives") > 0) parts.push_back(exact_text(constant("alternatives")) + " alternatives");

@@ -82,7 +82,13 @@ void store(BinaryReader& reader, EachTransition<List, Member>& each) {
 
 void fields(FitArchive auto& archive, MaybeConst<FamilySpec> auto& spec) {
   tagged(archive, "name", spec.name, "link", spec.link, "curve", spec.curve, "bounds", spec.bounds,
-         "constants", spec.constants);
+         "constants", spec.constants, "parameters", spec.parameters, "log_density", spec.log_density,
+         "probabilities", spec.probabilities, "parts", spec.parts);
+}
+
+void fields(FitArchive auto& archive, MaybeConst<State> auto& state) {
+  tagged(archive, "by", state.by, "order", state.order, "start", state.start, "update", state.update,
+         "feedback", state.feedback, "skips_missed", state.skips_missed);
 }
 
 void fields(FitArchive auto& archive, MaybeConst<ContrastCoding> auto& coding) {
@@ -134,9 +140,9 @@ void fields(FitArchive auto& archive, MaybeConst<Learnt> auto& learnt) {
 
 void fields(FitArchive auto& archive, MaybeConst<Prior> auto& prior) {
   tagged(archive, "class", prior.target.class_name, "coef", prior.target.coef, "group", prior.target.group,
-         "dpar", prior.target.dpar, "nlpar", prior.target.nlpar, "distribution", prior.distribution, "lb",
-         prior.lb, "ub", prior.ub, "on_variance", prior.on_variance, "is_default", prior.is_default, "source",
-         prior.source);
+         "dpar", prior.target.dpar, "nlpar", prior.target.nlpar, "resp", prior.target.resp, "distribution",
+         prior.distribution, "lb", prior.lb, "ub", prior.ub, "on_variance", prior.on_variance, "is_default",
+         prior.is_default, "source", prior.source);
 }
 
 void fields(FitArchive auto& archive, MaybeConst<SamplerOptions> auto& settings) {
@@ -148,10 +154,11 @@ void fields(FitArchive auto& archive, MaybeConst<SamplerOptions> auto& settings)
 
 void fields(FitArchive auto& archive, MaybeConst<FitRecipe> auto& recipe) {
   tagged(archive, "family", recipe.family, "family_probe", recipe.family_probe, "formulas", recipe.formulas,
-         "nonlinear", recipe.design.nonlinear, "contrasts", recipe.design.contrasts, "learnt", recipe.learnt,
-         "data", recipe.data, "dropped", recipe.dropped.total, "dropped_by_column", recipe.dropped.by_column,
-         "stated_priors", recipe.stated_priors, "explicit_priors", recipe.explicit_priors, "method",
-         recipe.method, "settings", recipe.settings, "variables", recipe.variables);
+         "nonlinear", recipe.design.nonlinear, "contrasts", recipe.design.contrasts, "state",
+         recipe.design.state, "rescor", recipe.design.rescor, "learnt", recipe.learnt, "data", recipe.data,
+         "dropped", recipe.dropped.total, "dropped_by_column", recipe.dropped.by_column, "stated_priors",
+         recipe.stated_priors, "explicit_priors", recipe.explicit_priors, "method", recipe.method, "settings",
+         recipe.settings, "variables", recipe.variables);
 }
 
 void fields(FitArchive auto& archive, MaybeConst<Run> auto& run) {

@@ -8,11 +8,17 @@
 #include <memory>
 
 #include "lindley/detail/expression/groups.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/table/sharing.hpp"
 
 namespace lindley::detail {
 
 inline std::vector<double> family_probe(const AnyModel& model) {
+  if (!model.responses().empty()) {
+    std::vector<double> densities;
+    for (const AnyModel& response : model.responses()) append_all(densities, family_probe(response));
+    return densities;
+  }
   constexpr Index most_rows = 16;
   const DesignRows& all = model.design().rows();
   const Index count = std::min(most_rows, all.response.size());

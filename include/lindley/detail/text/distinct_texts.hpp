@@ -29,10 +29,6 @@ class DistinctTexts {
   [[nodiscard]] LINDLEY_INLINE int find(std::string_view text) const;
   [[nodiscard]] bool contains(std::string_view text) const { return find(text) != absent; }
 
-  // For very many texts: makes room, and fetches a text's place into the cache some time before it is added.
-  LINDLEY_INLINE void reserve(std::size_t count);
-  LINDLEY_INLINE void prefetch(std::string_view text) const;
-
   [[nodiscard]] std::size_t size() const { return texts_.size(); }
   [[nodiscard]] const std::string& operator[](std::size_t position) const { return texts_[position]; }
   [[nodiscard]] const std::vector<std::string>& list() const& { return texts_; }

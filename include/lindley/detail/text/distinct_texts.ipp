@@ -35,15 +35,6 @@ LINDLEY_INLINE std::size_t DistinctTexts::slot_of(std::uint64_t key, std::string
   });
 }
 
-LINDLEY_INLINE void DistinctTexts::reserve(std::size_t count) {
-  texts_.reserve(count);
-  table_.reserve(count);
-}
-
-LINDLEY_INLINE void DistinctTexts::prefetch(std::string_view text) const {
-  table_.prefetch(text_key(text), text_tag(text));
-}
-
 LINDLEY_INLINE DistinctTexts::Entry DistinctTexts::add(std::string_view text) {
   const std::uint64_t key = text_key(text);
   const std::size_t slot = slot_of(key, text);

@@ -14,14 +14,11 @@ inline void sum_over_runs(std::span<const int> lengths, const Lanes* cells, Lane
   }
 }
 
-LINDLEY_INLINE BlockLikelihood::BlockLikelihood(const AnyModel& model, const Cells& cells)
-    : inputs(model.wiring().inputs * stride),
-      scores(inputs.size(), 0.0),
-      log_likelihoods(stride),
-      model_(model),
-      cells_(cells),
-      cell_size_(model.likelihood().cell_size()) {
-  const AnyModel::Wiring& wiring = model.wiring();
+LINDLEY_INLINE BlockLikelihood::BlockLikelihood(const Cells& cells)
+    : BlockScorer(cells, Cells::most_block_packs),
+      likelihood_(cells.owner.likelihood()),
+      cell_size_(likelihood_.cell_size()) {
+  const AnyModel::Wiring& wiring = cells.wiring;
   if (!wiring.curve) {
     for (const int input : wiring.sources) {
       parameters_.push_back(&inputs[input * stride]);
@@ -44,18 +41,10 @@ LINDLEY_INLINE BlockLikelihood::BlockLikelihood(const AnyModel& model, const Cel
   }
 }
 
-LINDLEY_INLINE void BlockLikelihood::predict(const Cells::Block& block, const Vector& latent) {
-  cells_.design.predict(latent, block.first_pack, block.packs, inputs.data(), stride);
-}
-
-LINDLEY_INLINE void BlockLikelihood::pull_back(const Cells::Block& block, Vector& latent_derivatives) const {
-  cells_.design.pull_back(scores.data(), stride, block.first_pack, block.packs, latent_derivatives);
-}
-
 // The curve gives the family's first parameter. `first` counts from the block's first pack.
 LINDLEY_INLINE void BlockLikelihood::score_through_curve(Index first, std::span<const int> lengths,
                                                          Index first_cell, Index cells, bool needs_scores) {
-  const AnyModel::Wiring& wiring = model_.wiring();
+  const AnyModel::Wiring& wiring = cells_.wiring;
   for (std::size_t t = 0; t < curve_data_.size(); ++t) curve_data_[t] = &cells_.curve_data[t][first_cell];
   for (std::size_t c = 0; c < curve_parameters_.size(); ++c) {
     curve_parameters_[c] = &inputs[wiring.curve_inputs[c] * stride + first];
@@ -67,9 +56,9 @@ LINDLEY_INLINE void BlockLikelihood::score_through_curve(Index first, std::span<
     const Lanes* input = &inputs[wiring.sources[p] * stride + first];
     for (const int length : lengths) cell = std::fill_n(cell, length, *input++);
   }
-  model_.likelihood().differentiate({std::span(single_lengths_).first(cells),
-                                     &cells_.numbers[first_cell * cell_size_], parameters_, derivatives_,
-                                     cell_log_likelihoods_.data()});
+  likelihood_.differentiate({std::span(single_lengths_).first(cells),
+                             &cells_.numbers[first_cell * cell_size_], parameters_, derivatives_,
+                             cell_log_likelihoods_.data()});
   sum_over_runs(lengths, cell_log_likelihoods_.data(), &log_likelihoods[first]);
   if (!needs_scores) return;
   wiring.curve->reverse(lengths, derivatives_.front(), curve_derivatives_, *tape_);
@@ -81,8 +70,8 @@ LINDLEY_INLINE void BlockLikelihood::score_through_curve(Index first, std::span<
 LINDLEY_INLINE void BlockLikelihood::evaluate(const Cells::Block& block, bool needs_scores) {
   const auto lengths = std::span(cells_.lengths).subspan(block.first_pack, block.packs);
   if (!tape_) {
-    model_.likelihood().differentiate({lengths, &cells_.numbers[block.first_cell * cell_size_], parameters_,
-                                       derivatives_, log_likelihoods.data()});
+    likelihood_.differentiate({lengths, &cells_.numbers[block.first_cell * cell_size_], parameters_,
+                               derivatives_, log_likelihoods.data()});
   }
   for (Index first = 0, first_cell = block.first_cell; tape_ && first < block.packs;) {
     Index end = first, cells = 0;
@@ -91,23 +80,6 @@ LINDLEY_INLINE void BlockLikelihood::evaluate(const Cells::Block& block, bool ne
     first = end;
     first_cell += cells;
   }
-}
-
-LINDLEY_INLINE void BlockLikelihood::add_by_level(const Cells::Block& block, Index group, Vector& totals) {
-  evaluate(block, false);
-  const int* level = &cells_.design.levels(group)[block.first_pack * lane_count];
-  for (Index pack = 0; pack < block.packs; ++pack) {
-    const Lanes runs =
-        log_likelihoods[pack] + Lanes::load(&cells_.run_constants[(block.first_pack + pack) * lane_count]);
-    for (int lane = 0; lane < lane_count; ++lane) totals[*level++] += runs[lane];
-  }
-}
-
-LINDLEY_INLINE double BlockLikelihood::score(const Cells::Block& block) {
-  evaluate(block, true);
-  Lanes total = 0.0;
-  for (Index run = 0; run < block.packs; ++run) total += log_likelihoods[run];
-  return sum(total);
 }
 
 }  // namespace lindley::detail

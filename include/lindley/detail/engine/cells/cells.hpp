@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "lindley/detail/engine/cells/runs.hpp"
+#include "lindley/detail/engine/cells/response_rows.hpp"
 
 namespace lindley::detail {
 
@@ -25,7 +25,12 @@ struct Cells {
   static constexpr Index longest_run =
       96;  // a curve's work on this many cells stays in the first-level cache
 
+  AnyModel owner;  // of the likelihood
+  AnyModel::Wiring wiring{};
+  std::vector<Index> origins{};  // of each input, among the model's predictors and then its scalars
   RunDesign design{};
+  std::vector<bool>
+      is_separable{};  // for each of the layout's groups: whether each level has a likelihood of its own
   std::vector<int> lengths{};  // of each pack
   std::vector<Lanes> numbers{};
   std::vector<std::vector<Lanes>> curve_data{};  // for each data term of a curve, its value in each cell
@@ -35,7 +40,13 @@ struct Cells {
   Vector run_constants{};  // the part of each run's log likelihood that no parameter changes
 };
 
-LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const LatentLayout& layout);
+// With one row of the model for each run, but no cells yet.
+LINDLEY_INLINE Cells cells_for(const AnyModel& model, const ResponseRows& rows, const LatentLayout& layout,
+                               std::vector<int> runs);
+// Gives its blocks to threads. They have `total` registers of cells.
+LINDLEY_INLINE void divide_into_chunks(Cells& cells, Index total, Index latent_size);
+
+LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const ResponseRows& rows, const LatentLayout& layout);
 
 }  // namespace lindley::detail
 

@@ -6,6 +6,9 @@
 #include <bit>
 #include <utility>
 
+#include "lindley/detail/design/plan.hpp"
+#include "lindley/detail/lists/lists.hpp"
+
 namespace lindley::detail {
 
 // Cells one after another, before they are dealt into lanes.
@@ -23,12 +26,15 @@ struct MergedRows {
 };
 
 // Within a run, a family may merge the rows that have the same data for the curve.
-inline MergedRows merge_rows(const AnyModel& model, const Matrix& curve_data) {
-  const DesignRows& rows = model.design().rows();
-  const std::vector<Observation> all = observations(rows);
-  const RowGroups runs = rows_alike(predictor_columns(model.design(), rows), rows.size);
+inline MergedRows merge_rows(const AnyModel& model, const ResponseRows& rows) {
+  const Likelihood& likelihood = rows.owner.likelihood();
+  RowGroups runs = runs_of(model, rows.inputs);
+  if (rows.rows.size() < runs.of_row.size()) {
+    const std::vector<int> of_own = mapped(rows.rows, [&](int row) { return runs.of_row[row]; });
+    split_groups(runs = RowGroups(of_own.size()), of_own);
+  }
   RowGroups kinds = runs;
-  split_by_columns(kinds, curve_data);
+  split_by_columns(kinds, rows.curve_data);
   const Partition rows_of_kind = partition_by(kinds.of_row, std::ssize(kinds));
   std::vector<int> run_of_kind;
   for (const Index row : kinds.first_rows) run_of_kind.push_back(runs.of_row[row]);
@@ -36,14 +42,14 @@ inline MergedRows merge_rows(const AnyModel& model, const Matrix& curve_data) {
 
   MergedRows merged;
   std::vector<Observation> together;
-  const std::size_t cell_size = model.likelihood().cell_size();
+  const std::size_t cell_size = likelihood.cell_size();
   for (Index run = 0; run < std::ssize(runs); ++run) {
     const Index first_cell = std::ssize(merged.cell_rows);
     double constant = 0;
     for (const int kind : kinds_of_run[run]) {
       together.clear();
-      for (const int row : rows_of_kind[kind]) together.push_back(all[row]);
-      constant += model.likelihood().append_cells(together, merged.numbers);
+      for (const int row : rows_of_kind[kind]) together.push_back(rows.observations[row]);
+      constant += likelihood.append_cells(together, merged.numbers);
       merged.cell_rows.resize(merged.numbers.size() / cell_size, rows_of_kind[kind].front());
     }
     const int length = static_cast<int>(std::ssize(merged.cell_rows) - first_cell);
@@ -91,6 +97,10 @@ inline void divide_into_blocks(Cells& cells, Index latent_size) {
     ++cells.blocks.back().packs;
     cells.blocks.back().cells += cells.lengths[pack];
   }
+  divide_into_chunks(cells, total, latent_size);
+}
+
+LINDLEY_INLINE void divide_into_chunks(Cells& cells, Index total, Index latent_size) {
   // A chunk must repay a thread's attention, and the clearing and adding of its own gradient.
   constexpr Index least_chunk_cells = Cells::most_block_cells, most_chunks = 64;
   const Index worthwhile = std::clamp<Index>(
@@ -100,17 +110,40 @@ inline void divide_into_blocks(Cells& cells, Index latent_size) {
     cells.chunk_starts.push_back(chunk * std::ssize(cells.blocks) / chunks);
 }
 
-LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const LatentLayout& layout) {
-  const Matrix curve_data = model.curve_data(model.design().rows());
-  const MergedRows merged = merge_rows(model, curve_data);
-  const std::vector<MergedRows::Run> runs = arrange_runs(merged);
-  const Index size = model.likelihood().cell_size();
+LINDLEY_INLINE Cells cells_for(const AnyModel& model, const ResponseRows& rows, const LatentLayout& layout,
+                               std::vector<int> runs) {
+  const Design& design = rows.owner.design();
+  const auto origin = [&](const InputSource& input) -> Index {
+    return input.predictor >= 0 ? input.predictor : std::ssize(model.design().predictors()) + input.scalar;
+  };
+  Cells cells{rows.owner, rows.wiring, mapped(rows.inputs, origin),
+              RunDesign(model, layout, std::move(runs), rows.inputs),
+              std::vector<bool>(layout.groups.size(), true)};
+  if (!design.is_sequential()) return cells;
+  const DesignPlan& plan = design.plan();
+  const std::vector<int> previous = previous_rows(
+      sequences_of(plan.state ? plan.state->sequences : plan.autoregression->series, design.data()));
+  for (std::size_t g = 0; g < layout.groups.size(); ++g) {
+    if (layout.groups[g].effects == 0) continue;
+    const std::vector<int>& level = model.design().rows().groups[layout.groups[g].grouping].level;
+    for (std::size_t i = 0; i < previous.size(); ++i) {
+      if (previous[i] >= 0 && level[rows.rows[i]] != level[rows.rows[previous[i]]])
+        cells.is_separable[g] = false;
+    }
+  }
+  return cells;
+}
 
-  std::vector<int> run_rows;
-  run_rows.reserve(runs.size());
-  for (const MergedRows::Run& run : runs) run_rows.push_back(run.row);
-  Cells cells{.design = RunDesign(model, layout, std::move(run_rows)),
-              .curve_data = std::vector<std::vector<Lanes>>(curve_data.cols())};
+LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const ResponseRows& rows, const LatentLayout& layout) {
+  const Matrix& curve_data = rows.curve_data;
+  const MergedRows merged = merge_rows(model, rows);
+  if (merged.runs.empty()) throw Error("no row counts in the likelihood; every weight is zero");
+  const std::vector<MergedRows::Run> runs = arrange_runs(merged);
+  const Index size = rows.owner.likelihood().cell_size();
+
+  Cells cells = cells_for(model, rows, layout,
+                          mapped(runs, [&](const MergedRows::Run& run) { return rows.rows[run.row]; }));
+  cells.curve_data.resize(curve_data.cols());
   Index total = 0;
   for (Index pack = 0; pack < cells.design.packs(); ++pack) {
     total += cells.lengths.emplace_back(runs[pack * lane_count].length);
@@ -128,7 +161,7 @@ LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const LatentLayout& layou
     for (Index i = 0; i < length; ++i) {
       const Index source = run.first_cell + std::min<Index>(i, run.length - 1);
       std::copy_n(&merged.numbers[source * size], size, cell.begin());
-      if (!real || i >= run.length) model.likelihood().mute(cell);
+      if (!real || i >= run.length) rows.owner.likelihood().mute(cell);
       for (Index n = 0; n < size; ++n) cells.numbers[(first + i) * size + n].set(lane, cell[n]);
       for (Index t = 0; t < curve_data.cols(); ++t) {
         cells.curve_data[t][first + i].set(lane, curve_data(merged.cell_rows[source], t));

@@ -5,13 +5,19 @@
 //     l = sum_r (constant_r + sum_c f(c | x_r)),    dl / dlatent = sum_r D_r' sum_c df(c | x_r) / dx_r.
 #pragma once
 
+#include <functional>
 #include <memory>
 
+#include "lindley/detail/engine/cells/block_scorer.hpp"
 #include "lindley/detail/engine/data_term.hpp"
 
 namespace lindley::detail {
 
-LINDLEY_INLINE std::unique_ptr<const DataTerm> response_term(AnyModel model);
+LINDLEY_INLINE DataTerm response_term(Cells cells);
+
+// The same sum, where something else scores the blocks.
+LINDLEY_INLINE DataTerm term_of_blocks(std::shared_ptr<const Cells> cells,
+                                       std::function<std::unique_ptr<BlockScorer>()> scorer);
 
 }  // namespace lindley::detail
 

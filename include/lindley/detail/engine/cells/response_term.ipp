@@ -8,49 +8,60 @@
 #include <utility>
 #include <vector>
 
+#include "lindley/detail/engine/cells/block_likelihood.hpp"
 #include "lindley/detail/engine/cells/run_curvature.hpp"
-#include "lindley/detail/engine/row_parameters.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/system/threads.hpp"
 
 namespace lindley::detail {
 
 class CellEvaluator final : public DataEvaluator {
  public:
-  CellEvaluator(AnyModel model, std::shared_ptr<const Cells> cells, const Population& population, int threads)
-      : model_(std::move(model)),
-        layout_(population.layout()),
+  CellEvaluator(std::shared_ptr<const Cells> cells,
+                const std::function<std::unique_ptr<BlockScorer>()>& scorer, const Population& population,
+                int threads)
+      : layout_(population.layout()),
         cells_(std::move(cells)),
         log_constant_(total(cells_->run_constants)),
-        curvature_(*cells_, population.guesses().input_scales),
+        curvature_(*cells_, mapped(cells_->origins,
+                                   [&](Index origin) { return population.guesses().input_scales[origin]; })),
+        multipliers_(population.model().design().latents().empty() ? 0 : layout_.coefficients),
         team_(std::min(threads, static_cast<int>(cells_->chunk_starts.size()) - 1)),
         chunk_values_(cells_->chunk_starts.size() - 1),
         chunk_sums_(chunk_values_.size()) {
     workers_.reserve(team_.size());
-    for (int member = 0; member < team_.size(); ++member) workers_.emplace_back(model_, *cells_);
+    for (int member = 0; member < team_.size(); ++member) workers_.push_back(scorer());
   }
 
   double evaluate(Point& point) override {
     return add_up(point.latent, std::nullopt, point.latent_derivatives);
   }
   void add_by_level(const Point& point, Index group, Vector& totals) override {
-    add_up(point.latent, group, totals);
+    if (cells_->is_separable[group]) {
+      add_up(point.latent, group, totals);
+    } else {
+      totals.setConstant(not_a_number);
+    }
   }
 
-  [[nodiscard]] Index curvature_size() const override { return curvature_.size(); }
+  // The sums of any multipliers come first.
+  [[nodiscard]] Index curvature_size() const override { return multipliers_ + curvature_.size(); }
 
   void add_curvature(const Point& point, Vector& scores, Numbers<double> sums) override {
-    BlockLikelihood& worker = workers_.front();
+    BlockScorer& worker = *workers_.front();
+    for (Index c = 0; c < multipliers_; ++c) sums[c] += point.latent[c];
     for (const Cells::Block& block : cells_->blocks) {
       worker.predict(block, point.latent);
       worker.score(block);
-      worker.pull_back(block, scores);
-      curvature_.add(block, worker, sums);
+      worker.pull_back(block, point.latent, scores);
+      curvature_.add(block, worker, sums.subspan(multipliers_));
     }
     RunCurvature::end_draw(sums);
   }
 
   [[nodiscard]] Information information(Numbers<const double> sums) const override {
-    return gather_information(cells_->design, layout_, curvature_.weights(sums));
+    const auto means = mapped(sums.first(multipliers_), [&](double sum) { return sum / sums.back(); });
+    return gather_information(cells_->design, layout_, curvature_.weights(sums.subspan(multipliers_)), means);
   }
 
  private:
@@ -58,7 +69,7 @@ class CellEvaluator final : public DataEvaluator {
   // likelihood.
   double add_up(const Vector& latent, std::optional<Index> by_level_of, Vector& sums) {
     const auto add_chunk = [&](Index chunk, int member) {
-      BlockLikelihood& worker = workers_[member];
+      BlockScorer& worker = *workers_[member];
       Vector& own = chunk == 0 ? sums : chunk_sums_[chunk].setZero(sums.size());
       double value = 0;
       for (Index b = cells_->chunk_starts[chunk]; b < cells_->chunk_starts[chunk + 1]; ++b) {
@@ -68,7 +79,7 @@ class CellEvaluator final : public DataEvaluator {
           worker.add_by_level(block, *by_level_of, own);
         } else {
           value += worker.score(block);
-          worker.pull_back(block, own);
+          worker.pull_back(block, latent, own);
         }
       }
       chunk_values_[chunk] = value;
@@ -78,55 +89,29 @@ class CellEvaluator final : public DataEvaluator {
     return log_constant_ + total(chunk_values_);
   }
 
-  AnyModel model_;
   const LatentLayout& layout_;
   std::shared_ptr<const Cells> cells_;
   double log_constant_;
   RunCurvature curvature_;
+  Index multipliers_;
   Team team_;
-  std::vector<BlockLikelihood> workers_;
+  std::vector<std::unique_ptr<BlockScorer>> workers_;
   std::vector<double> chunk_values_;
   std::vector<Vector> chunk_sums_;  // the first chunk adds to the caller's own
 };
 
-class ResponseTerm final : public DataTerm {
- public:
-  explicit ResponseTerm(AnyModel model) : model_(std::move(model)) {}
+LINDLEY_INLINE DataTerm term_of_blocks(std::shared_ptr<const Cells> cells,
+                                       std::function<std::unique_ptr<BlockScorer>()> scorer) {
+  const Index size = std::ssize(cells->numbers) * lane_count;
+  return {[cells = std::move(cells), scorer = std::move(scorer)](const Population& population, int threads) {
+            return std::make_unique<CellEvaluator>(cells, scorer, population, threads);
+          },
+          size};
+}
 
-  [[nodiscard]] Vector log_likelihoods(std::span<const double> draw) const override {
-    return at_rows(
-        draw, [&](const RowBlock& rows, double* result) { model_.likelihood().log_density(rows, result); });
-  }
-
-  [[nodiscard]] Vector simulate(std::span<const double> draw, Rng& rng) const override {
-    return at_rows(
-        draw, [&](const RowBlock& rows, double* result) { model_.likelihood().simulate(rows, rng, result); });
-  }
-
-  [[nodiscard]] PreparedTerm prepare(const LatentLayout& layout) const override {
-    const auto cells = std::make_shared<const Cells>(pack_cells(model_, layout));
-    return {[model = model_, cells](const Population& population, int threads) {
-              return std::make_unique<CellEvaluator>(model, cells, population, threads);
-            },
-            std::ssize(cells->numbers) * lane_count};
-  }
-
- private:
-  template <std::invocable<const RowBlock&, double*> Fill>
-  [[nodiscard]] Vector at_rows(std::span<const double> draw, const Fill& fill) const {
-    const DesignRows& rows = model_.design().rows();
-    const Matrix inputs = inputs_at(model_, rows, draw);
-    FamilyParameters parameters(model_);
-    Vector result(rows.size);
-    fill({observations(rows), parameters(inputs, model_.curve_data(rows))}, result.data());
-    return result;
-  }
-
-  AnyModel model_;
-};
-
-LINDLEY_INLINE std::unique_ptr<const DataTerm> response_term(AnyModel model) {
-  return std::make_unique<ResponseTerm>(std::move(model));
+LINDLEY_INLINE DataTerm response_term(Cells cells) {
+  const auto shared = std::make_shared<const Cells>(std::move(cells));
+  return term_of_blocks(shared, [shared] { return std::make_unique<BlockLikelihood>(*shared); });
 }
 
 }  // namespace lindley::detail

@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-#include "lindley/detail/engine/cells/block_likelihood.hpp"
+#include "lindley/detail/engine/cells/block_scorer.hpp"
 
 namespace lindley::detail {
 
@@ -24,7 +24,7 @@ class RunCurvature {
   [[nodiscard]] Index size() const { return runs_ * (2 * pairs_ + 3 * inputs_) + 1; }
 
   // `worker` holds the block's inputs and scores at a draw, and is left with other scores.
-  LINDLEY_INLINE void add(const Cells::Block& block, BlockLikelihood& worker, std::span<double> sums) const;
+  LINDLEY_INLINE void add(const Cells::Block& block, BlockScorer& worker, std::span<double> sums) const;
   static void end_draw(std::span<double> sums) { sums.back() += 1; }
 
   // As `gather_information` takes them.
@@ -40,9 +40,9 @@ class RunCurvature {
   [[nodiscard]] Index last_input(Index input) const { return 2 * pairs_ + inputs_ + input; }
   [[nodiscard]] Index last_score(Index input) const { return 2 * pairs_ + 2 * inputs_ + input; }
 
-  LINDLEY_INLINE void add_moves(const Cells::Block& block, const BlockLikelihood& worker,
+  LINDLEY_INLINE void add_moves(const Cells::Block& block, const BlockScorer& worker,
                                 std::span<double> sums) const;
-  LINDLEY_INLINE void add_hessian(const Cells::Block& block, Index input, BlockLikelihood& worker,
+  LINDLEY_INLINE void add_hessian(const Cells::Block& block, Index input, BlockScorer& worker,
                                   std::span<double> sums) const;
 
   Index runs_;

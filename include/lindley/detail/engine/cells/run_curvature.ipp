@@ -31,9 +31,9 @@ LINDLEY_INLINE RunCurvature::RunCurvature(const Cells& cells, std::vector<double
   }
 }
 
-LINDLEY_INLINE void RunCurvature::add_moves(const Cells::Block& block, const BlockLikelihood& worker,
+LINDLEY_INLINE void RunCurvature::add_moves(const Cells::Block& block, const BlockScorer& worker,
                                             std::span<double> sums) const {
-  constexpr Index stride = BlockLikelihood::stride;
+  const Index stride = worker.stride;
   const bool has_last = sums.back() > 0;
   for (Index p = 0; p < block.packs; ++p) {
     const PackSums pack{&sums[(block.first_pack + p) * lane_count], runs_};
@@ -50,9 +50,9 @@ LINDLEY_INLINE void RunCurvature::add_moves(const Cells::Block& block, const Blo
 }
 
 // By forward differences from the draw, which `add_moves` has stored.
-LINDLEY_INLINE void RunCurvature::add_hessian(const Cells::Block& block, Index input, BlockLikelihood& worker,
+LINDLEY_INLINE void RunCurvature::add_hessian(const Cells::Block& block, Index input, BlockScorer& worker,
                                               std::span<double> sums) const {
-  constexpr Index stride = BlockLikelihood::stride;
+  const Index stride = worker.stride;
   Lanes* const values = &worker.inputs[input * stride];
   for (Index p = 0; p < block.packs; ++p) values[p] += 1e-5 * input_scales_[input] + 1e-12 * abs(values[p]);
   worker.score(block);
@@ -69,7 +69,7 @@ LINDLEY_INLINE void RunCurvature::add_hessian(const Cells::Block& block, Index i
   }
 }
 
-LINDLEY_INLINE void RunCurvature::add(const Cells::Block& block, BlockLikelihood& worker,
+LINDLEY_INLINE void RunCurvature::add(const Cells::Block& block, BlockScorer& worker,
                                       std::span<double> sums) const {
   add_moves(block, worker, sums);
   for (Index input = 0; input < inputs_; ++input) {

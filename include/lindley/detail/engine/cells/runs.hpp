@@ -9,6 +9,21 @@
 
 namespace lindley::detail {
 
+// What one of a likelihood's inputs is: a predictor or a scalar of the model, or neither, for a state.
+struct InputSource {
+  int predictor = -1;
+  int scalar = -1;
+  // Either is empty, or has an entry for each of the model's rows.
+  std::vector<int> rows{};    // the row whose predictor it takes instead, or -1 for a value of zero
+  std::vector<int> shifts{};  // how many places further on the row's own scalar lies
+};
+
+// Those of the wiring of one of the model's responses, or of the model itself.
+LINDLEY_INLINE std::vector<InputSource> input_sources(const AnyModel& model, const AnyModel& response);
+
+// Of the model's rows, by those inputs.
+LINDLEY_INLINE RowGroups runs_of(const AnyModel& model, std::span<const InputSource> inputs);
+
 // A linear map from the latent vector to the likelihood's inputs at each run. Its functions take a range of
 // packs, and an array that holds that range for one input after another, `stride` apart.
 class RunDesign {
@@ -18,26 +33,37 @@ class RunDesign {
     int group = -1;    // in the layout; none for the fixed part
     Index latent = 0;  // of the first level
     Vector values{};   // empty where all are 1
+    int effect = 0;
+    int levels = -1;        // the list that gives each run's place after `latent`, if it has one
+    Index multiplier = -1;  // a coefficient, which makes the map bilinear
 
     [[nodiscard]] double at(Index run) const { return values.size() > 0 ? values[run] : 1; }
   };
 
   RunDesign() = default;
   // Takes one row for each run. The last is repeated to fill a register.
-  LINDLEY_INLINE RunDesign(const AnyModel& model, const LatentLayout& layout, std::vector<int> rows);
+  LINDLEY_INLINE RunDesign(const AnyModel& model, const LatentLayout& layout, std::vector<int> rows,
+                           std::span<const InputSource> inputs);
 
   [[nodiscard]] Index packs() const { return packs_; }
   [[nodiscard]] int inputs() const { return static_cast<int>(offsets_.size()); }
-  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }  // in latent order
-  [[nodiscard]] const std::vector<int>& levels(Index group) const { return levels_[group]; }
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  // The first lists are those of the layout's groups.
+  [[nodiscard]] const std::vector<int>& levels(Index list) const { return levels_[list]; }
+  [[nodiscard]] Index latent_of(const Column& column, Index run) const {
+    return column.latent + (column.levels < 0 ? 0 : levels_[column.levels][run]);
+  }
 
   LINDLEY_INLINE void predict(const Vector& latent, Index first, Index count, Lanes* inputs,
                               Index stride) const;
   // The transpose, added to `latent_derivatives`.
-  LINDLEY_INLINE void pull_back(const Lanes* derivatives, Index stride, Index first, Index count,
-                                Vector& latent_derivatives) const;
+  LINDLEY_INLINE void pull_back(const Vector& latent, const Lanes* derivatives, Index stride, Index first,
+                                Index count, Vector& latent_derivatives) const;
 
  private:
+  LINDLEY_INLINE void add_predictor(const AnyModel& model, const LatentLayout& layout, int input,
+                                    const InputSource& source, std::span<const int> runs);
+
   Index packs_ = 0;
   std::vector<Column> columns_;
   std::vector<std::vector<int>> levels_;

@@ -66,7 +66,8 @@ LINDLEY_INLINE void CollapsedEvaluator::gather_dense_products() {
 // Takes what is sampled out of the responses.
 LINDLEY_INLINE void CollapsedEvaluator::residualise(const Point& point) {
   const Index before = layout_.primary().offset;
-  variance_ = point.singles[layout_.coefficients] * point.singles[layout_.coefficients];
+  if (products_->has_sigma)
+    variance_ = point.singles[layout_.coefficients] * point.singles[layout_.coefficients];
   scores_ = products_->scores;
   squares_ = products_->squares;
   if (!keeps_any_) return;
@@ -141,8 +142,8 @@ LINDLEY_INLINE double CollapsedEvaluator::factorise(const Point& point) {
     squares_ -= sum_of_squares(dense_);
   }
   const double free_rows = products_->rows - static_cast<double>(group.size() + size);
-  return log_constant_ + log_density - free_rows * point.latent[layout_.coefficients] -
-         0.5 * squares_ / variance_;
+  const double log_sigma = products_->has_sigma ? point.latent[layout_.coefficients] : 0;
+  return log_constant_ + log_density - free_rows * log_sigma - 0.5 * squares_ / variance_;
 }
 
 LINDLEY_INLINE void CollapsedEvaluator::set_primary_moments(Covariance& covariance) {
@@ -218,7 +219,7 @@ LINDLEY_INLINE double CollapsedEvaluator::evaluate(Point& point) {
     const double uncertainty = variance_ * sum(lower_column_products(inverse_root_, at, at));
     sigma_derivative += 1 - precision * (uncertainty + (dense_[at] - mean) * (dense_[at] - mean));
   }
-  point.latent_derivatives[layout_.coefficients] += sigma_derivative;
+  if (products_->has_sigma) point.latent_derivatives[layout_.coefficients] += sigma_derivative;
   if (keeps_any_) add_kept_derivatives(point);
   return log_density;
 }

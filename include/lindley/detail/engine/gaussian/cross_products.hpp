@@ -1,4 +1,4 @@
-// The sufficient statistics of a normal model with one sigma.
+// The sufficient statistics of a normal model with one sigma, or with known standard errors.
 #pragma once
 
 #include <span>
@@ -8,8 +8,9 @@
 
 namespace lindley::detail {
 
-// With W the design and r the residuals at `origin`, the residual sum of squares at origin + d is
-// r'r - 2 d'W'r + d'W'W d. Measuring from a good guess keeps the digits of responses far from zero.
+// Rows count by their weight over their squared standard error. With W the design and r the residuals at
+// `origin`, the residual sum of squares at origin + d is r'r - 2 d'W'r + d'W'W d. Measuring from a good guess
+// keeps the digits of responses far from zero.
 struct CrossProducts {
   Vector origin{};
   double squares = 0;    // r'r
@@ -17,7 +18,8 @@ struct CrossProducts {
   Matrix fixed{};        // W'W among the coefficients
   Information groups{};  // the rest of W'W
   double rows = 0;
-  double log_jacobian = 0;  // of taking logs of the responses
+  double log_jacobian = 0;  // of taking logs of the responses, and of dividing by their standard errors
+  bool has_sigma = true;    // otherwise it is 1
 
   // Subtracts W'W d, leaving out the primary grouping's rows and columns.
   LINDLEY_INLINE void subtract_outer_product(const Vector& d, Vector& result, std::span<Lanes> work) const;

@@ -2,10 +2,12 @@
 
 #include "lindley/detail/engine/gaussian/cross_products.hpp"
 
+#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>
 
+#include "lindley/core/special.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
 
 namespace lindley::detail {
@@ -39,30 +41,35 @@ LINDLEY_INLINE CrossProducts cross_products(const Population& population) {
   const AnyModel& model = population.model();
   const LatentLayout& layout = population.layout();
   const DesignRows& rows = model.design().rows();
-  const RowGroups runs = rows_alike(predictor_columns(model.design(), rows), rows.size);
+  const std::array<InputSource, 1> mean{{{.predictor = 0}}};
+  const RowGroups runs = runs_of(model, mean);
   std::vector<int> examples(runs.size());
   for (int row = 0; row < rows.size; ++row) examples[runs.of_row[row]] = row;
-  const RunDesign design(model, layout, std::move(examples));
+  const RunDesign design(model, layout, std::move(examples), mean);
 
   CrossProducts result{.origin = population.point().latent,
                        .scores = Vector::Zero(layout.size),
-                       .rows = static_cast<double>(rows.size)};
+                       .has_sigma = !model.design().family_use().has_standard_errors};
   const Index packs = design.packs();
   std::vector<Lanes> means(design.inputs() * packs), residuals(means.size(), 0.0);
   design.predict(result.origin, 0, packs, means.data(), packs);
 
-  const bool logged = model.likelihood().gaussian() == Likelihood::Gaussian::log_response;
+  const bool logged = model.likelihood().weighted_gaussian() == Likelihood::Gaussian::log_response;
   Vector counts = Vector::Zero(packs * lane_count);
   for (Index row = 0; row < rows.size; ++row) {
     const Index run = runs.of_row[row], pack = run / lane_count, lane = run % lane_count;
     const double response = logged ? std::log(rows.response[row]) : rows.response[row];
     const double residual = response - means[pack][lane];
-    if (logged) result.log_jacobian -= response;
-    result.squares += residual * residual;
-    residuals[pack].set(lane, residuals[pack][lane] + residual);
-    counts[run] += 1;
+    const Observation observed = rows.additions.empty() ? Observation{} : rows.observation(row);
+    const double precision = observed.weight / (result.has_sigma ? 1 : square(observed.standard_error));
+    if (logged) result.log_jacobian -= observed.weight * response;
+    if (!result.has_sigma) result.log_jacobian -= observed.weight * std::log(observed.standard_error);
+    result.rows += observed.weight;
+    result.squares += precision * residual * residual;
+    residuals[pack].set(lane, residuals[pack][lane] + precision * residual);
+    counts[run] += precision;
   }
-  design.pull_back(residuals.data(), packs, 0, packs, result.scores);
+  design.pull_back(result.origin, residuals.data(), packs, 0, packs, result.scores);
   result.fixed = coefficient_cross_products(design, layout.coefficients, counts);
   result.groups = gather_information(design, layout, counts);
   return result;

@@ -41,8 +41,9 @@ class Covariance {
   [[nodiscard]] const Matrix& precision() const { return precision_; }
   [[nodiscard]] double log_scale() const { return log_scale_; }  // log|T|
 
-  double levels = 0;  // J
-  Matrix moments;     // M, with both its triangles
+  double levels = 0;    // J
+  Matrix moments;       // M, with both its triangles
+  Matrix more_moments;  // added to M by a term that corrects the normal prior; empty if there is none
 
  private:
   std::vector<Grouping::Block> blocks_;

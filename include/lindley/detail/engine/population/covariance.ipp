@@ -59,6 +59,7 @@ LINDLEY_INLINE double Covariance::set(const double* sds, const double* free_corr
 }
 
 LINDLEY_INLINE void Covariance::pull_back(double* sd_derivatives, double* correlation_derivatives) {
+  if (more_moments.size() > 0) moments += more_moments;
   Matrix& excess = root_derivatives_;  // N M N' - J I; an entry is last read just before it is replaced
   for (std::size_t b = 0; b < blocks_.size(); ++b) {
     const auto [first, size] = blocks_[b];

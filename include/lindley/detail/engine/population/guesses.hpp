@@ -16,7 +16,7 @@ struct Guesses {
   std::vector<Guess> coefficients{};  // with intercepts centred
   std::vector<Guess> scalars{};
   std::vector<Guess> sds{};            // in the order of a draw
-  std::vector<double> input_scales{};  // of the likelihood's inputs
+  std::vector<double> input_scales{};  // of the predictors, then of the scalars
 
   // For the search for modes.
   std::vector<Guess> coefficients_by_data{};  // without regard to their priors

@@ -50,18 +50,15 @@ inline Guess curve_parameter_guess(const AnyModel& model, int predictor) {
 
 LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model) {
   const Design& design = model.design();
-  const AnyModel::Wiring& wiring = model.wiring();
-  const std::vector<FamilyParameter>& parameters = model.likelihood().parameters();
-
-  std::vector<Guess> inputs(wiring.inputs);
-  for (const int input : wiring.curve_inputs) inputs[input] = curve_parameter_guess(model, input);
-  for (std::size_t p = 0; p < parameters.size(); ++p) {
-    if (wiring.sources[p] == AnyModel::Wiring::from_curve) continue;
-    inputs[wiring.sources[p]] = {parameters[p].centre, parameters[p].spread};
+  const Priors& priors = model.priors();
+  std::vector<Guess> inputs(design.predictors().size());
+  for (const int input : model.wiring().curve_inputs) inputs[input] = curve_parameter_guess(model, input);
+  for (const ModelParameter& parameter : priors.parameters) {
+    if (parameter.predictor >= 0) inputs[parameter.predictor] = {parameter.centre, parameter.spread};
   }
 
   Guesses guesses;
-  std::vector<double> conflicts(wiring.inputs);
+  std::vector<double> conflicts(inputs.size());
   for (std::size_t c = 0; c < design.coefficients().size(); ++c) {
     const DesignColumn& column = design.coefficients()[c];
     const Guess& input = inputs[column.predictor];
@@ -78,8 +75,9 @@ LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model) {
     conflicts[column.predictor] =
         std::max(conflicts[column.predictor], std::abs(stated - guess.value) * input.scale / guess.scale);
   }
-  for (const auto& [index, prior, is_cutpoint] : model.priors().scalars) {
-    const FamilyParameter& parameter = parameters[index];
+  for (const auto& [index, prior, is_cutpoint, has_joint_prior] : priors.scalars) {
+    const FamilyParameter& parameter = priors.parameters[index];
+    inputs.push_back({parameter.centre, parameter.spread});
     const Guess guess{to_natural_scale(parameter.link, parameter.centre),
                       natural_per_link(parameter.link, parameter.centre) * parameter.spread};
     guesses.scalars.push_back(refined_guess(guess, is_cutpoint ? ScalarPrior() : prior, parameter.limit));
@@ -87,6 +85,7 @@ LINDLEY_INLINE Guesses guess_parameters(const AnyModel& model) {
   for (std::size_t g = 0; g < design.groupings().size(); ++g) {
     for (Index e = 0; e < std::ssize(design.groupings()[g].effects); ++e) {
       const DesignColumn& effect = model.priors().groups[g].effects[e];
+      if (effect.shares_sd) continue;
       const ScalarPrior& prior = model.priors().groups[g].sds[e];
       const double scale = inputs[effect.predictor].scale / std::hypot(effect.mean, effect.spread);
       const bool from_prior = design.predictors()[effect.predictor].nonlinear && !prior.is_default();

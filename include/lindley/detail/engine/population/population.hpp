@@ -1,9 +1,10 @@
 // The population parameters: their unconstrained coordinates, their prior, and their places in a draw.
 //
-// A "single" is a coefficient, a scalar of the family or an SD. From its coordinate x, its value is
+// A "single" is a coefficient, a scalar or an SD. From its coordinate x, its value is
 // v = constrain(origin + step x), and it adds  log p(v) + log|dv/dx|  to the log prior. SDs and correlations
-// may take the coordinates of covariance_scales.hpp instead. `pull_back` runs through the same steps in
-// reverse.
+// may take the coordinates of covariance_scales.hpp instead. Shares and residual correlations then pass
+// through joint_priors.hpp, and the steps of a monotonic effect follow from its shares. `pull_back` runs
+// through the same steps in reverse.
 #pragma once
 
 #include <span>
@@ -16,6 +17,7 @@
 #include "lindley/detail/engine/population/covariance_scales.hpp"
 #include "lindley/detail/engine/population/effect_centring.hpp"
 #include "lindley/detail/engine/population/guesses.hpp"
+#include "lindley/detail/engine/population/joint_priors.hpp"
 
 namespace lindley::detail {
 
@@ -70,7 +72,7 @@ class Population {
     Index coordinate;
     Index single;              // its place in a point's `singles`
     Index variable;            // and in a draw
-    const ScalarPrior* prior;  // none for a cutpoint
+    const ScalarPrior* prior;  // none unless it alone decides the value
   };
   [[nodiscard]] LINDLEY_INLINE std::vector<Sampled> sampled() const;
   // Not finite for a value outside its bounds.
@@ -85,6 +87,9 @@ class Population {
   LINDLEY_INLINE double evaluate(const double* position, Point& point) const;
   // The gradient of that, plus whatever has since been added to the point's derivatives and moments.
   LINDLEY_INLINE void pull_back(Point& point, double* gradient) const;
+
+  // Of the parameters as they are stated, so without the Jacobians of the coordinates, and up to a constant.
+  [[nodiscard]] LINDLEY_INLINE double stated_log_prior(const Point& point) const;
 
   // The SD of one of the layout's effects, where its prior applies.
   [[nodiscard]] LINDLEY_INLINE double sd_of_prior(const Point& point, std::size_t group, Index effect) const;
@@ -110,7 +115,7 @@ class Population {
 
  private:
   struct Single {
-    const ScalarPrior* prior;  // none for a cutpoint under a Dirichlet prior
+    const ScalarPrior* prior;  // none under a joint prior, or if it follows from others
     Index variable;
     Index coordinate = -1;
     double origin = 0;  // unconstrained; or the value, where there is no coordinate
@@ -118,7 +123,8 @@ class Population {
     double log_step = 0;
     double lower = -infinity;
     double upper = infinity;
-    bool follows = false;  // a cutpoint, measured from the one before it
+    Index after = -1;  // the single that it is measured from, or equals if it has no coordinate
+    bool is_in_order = false;
     SdScale scale{};
     bool is_anchor = false;  // an SD whose prior applies at zero, and not to this centred value
 
@@ -143,6 +149,27 @@ class Population {
     AnchorPrior prior;
   };
 
+  // Singles that increase.
+  struct Order {
+    std::vector<Index> singles;
+    std::vector<double> dirichlet{};  // on the probabilities of the categories that they divide
+    Link link = Link::logit;
+  };
+  struct Joint {
+    Index first;  // among the singles
+    JointPrior prior;
+  };
+  // Centring moves cutpoints as it would an intercept.
+  struct Cutpoints {
+    Index first, count;  // among the singles
+    Vector means;
+  };
+
+  LINDLEY_INLINE void add_coefficients();
+  LINDLEY_INLINE void add_in_order(Single single, Guess guess, double gap, Order& order);
+  LINDLEY_INLINE void add_series(const Priors::Series& series);
+  LINDLEY_INLINE void derive_steps(Point& point) const;
+  LINDLEY_INLINE void pull_back_steps(Point& point) const;
   LINDLEY_INLINE void add_single(Single single, Guess guess, bool sampled);
   LINDLEY_INLINE void add_scalars();
   LINDLEY_INLINE void add_grouping(const LatentLayout::Group& group);
@@ -161,8 +188,11 @@ class Population {
   std::vector<Index> first_sds_;           // of each grouping, among the singles
   std::vector<Index> first_correlations_;  // among the coordinates
   std::vector<Covariance> covariances_;
-  Index first_cutpoint_ = 0;  // among the singles
-  Index cutpoint_count_ = 0;
+  std::vector<Order> orders_;
+  std::vector<Joint> joints_;
+  std::vector<Cutpoints> cutpoints_;
+  std::vector<Index> first_shares_;                // of each monotonic effect, among the singles
+  std::vector<std::vector<LatentValue>> latents_;  // of each latent variable
   Index first_covariance_coordinate_ = 0;
   Index dimension_ = 0;
   double log_constant_ = 0;
@@ -172,4 +202,6 @@ class Population {
 
 #ifndef LINDLEY_PRECOMPILED
 #include "lindley/detail/engine/population/population.ipp"
+#include "lindley/detail/engine/population/population_draws.ipp"
+#include "lindley/detail/engine/population/population_setup.ipp"
 #endif

@@ -43,9 +43,10 @@ struct GroupInformation {
 using Information = std::vector<GroupInformation>;
 
 // `weights` has a row for each run, with the lower triangle of the curvature in the inputs. It may stop
-// short.
+// short. The coefficients are needed if columns have multipliers.
 LINDLEY_INLINE Information gather_information(const RunDesign& design, const LatentLayout& layout,
-                                              const Eigen::Ref<const Matrix>& weights);
+                                              const Eigen::Ref<const Matrix>& weights,
+                                              std::span<const double> coefficients = {});
 
 // Adds `factor` times a matrix shared by all levels, times their effects.
 LINDLEY_INLINE void add_shared_product(const LatentLayout::Group& group, double factor, const Matrix& matrix,

@@ -106,13 +106,17 @@ LINDLEY_INLINE void GroupInformation::add(const GroupInformation& other) {
 class InformationGatherer {
  public:
   InformationGatherer(const RunDesign& design, const LatentLayout& layout, int group,
-                      const Eigen::Ref<const Matrix>& weights)
+                      const Eigen::Ref<const Matrix>& weights, std::span<const double> coefficients)
       : design_(design),
         weights_(weights),
+        coefficients_(coefficients),
         group_(group),
         result_(GroupInformation::zero(layout.groups[group])),
         slots_(result_.group.offset, -1) {
-    own_ = static_cast<Index>(first_in(design.columns(), [&](const auto& c) { return c.group == group; }));
+    for (const RunDesign::Column& column : design.columns()) {
+      if (column.group == group) own_.push_back(&column);
+      if (column.group <= group) others_.push_back(&column);
+    }
   }
 
   GroupInformation gather() && {
@@ -132,20 +136,29 @@ class InformationGatherer {
     return entry < weights_.cols() ? weights_(run, entry) : 0;
   }
 
+  [[nodiscard]] double value_of(const RunDesign::Column& column, Index run) const {
+    return column.multiplier < 0 ? column.at(run) : column.at(run) * coefficients_[column.multiplier];
+  }
+
+  // What a run has of another level than its own, through an earlier row, is left out.
   void add_run(Index run, Index pack) {
-    const Index effects = result_.group.effects;
-    const Index lane = design_.levels(group_)[run] % lane_count;
-    const RunDesign::Column* const own = &design_.columns()[own_];
-    Lanes* const block = &result_.blocks[pack * triangle_size(effects)];
-    for (Index c = 0; c < own_ + effects; ++c) {
-      const RunDesign::Column& other = design_.columns()[c];
-      const double value = other.at(run);
-      if (value == 0) continue;
-      const Index latent = other.latent + (other.group < 0 ? 0 : design_.levels(other.group)[run]);
-      for (Index e = std::max<Index>(c - own_, 0); e < effects; ++e) {
-        const double term = own[e].at(run) * weight(run, own[e].input, other.input) * value;
+    const int level = design_.levels(group_)[run];
+    const Index lane = level % lane_count;
+    Lanes* const block = &result_.blocks[pack * triangle_size(result_.group.effects)];
+    own_values_.clear();
+    for (const RunDesign::Column* own : own_)
+      own_values_.push_back(design_.levels(own->levels)[run] == level ? value_of(*own, run) : 0);
+    for (const RunDesign::Column* other : others_) {
+      const bool is_own = other->group == group_;
+      const double value = value_of(*other, run);
+      if (value == 0 || (is_own && design_.levels(other->levels)[run] != level)) continue;
+      const Index latent = design_.latent_of(*other, run);
+      for (std::size_t c = 0; c < own_.size(); ++c) {
+        const int e = own_[c]->effect;
+        if (is_own && e < other->effect) continue;
+        const double term = own_values_[c] * weight(run, own_[c]->input, other->input) * value;
         if (term == 0) continue;
-        Lanes& total = c >= own_ ? block[triangle_at(e, c - own_)] : sums_of(latent)[e];
+        Lanes& total = is_own ? block[triangle_at(e, other->effect)] : sums_of(latent)[e];
         total.set(lane, total[lane] + term);
       }
     }
@@ -175,8 +188,10 @@ class InformationGatherer {
 
   const RunDesign& design_;
   const Eigen::Ref<const Matrix>& weights_;
+  std::span<const double> coefficients_;
   int group_;
-  Index own_ = 0;  // the grouping's first column
+  std::vector<const RunDesign::Column*> own_, others_;  // the grouping's, and all up to its own
+  std::vector<double> own_values_;
   GroupInformation result_;
   std::vector<Index> slots_;  // where each earlier latent entry has its sums in this pack
   std::vector<int> met_;
@@ -184,10 +199,11 @@ class InformationGatherer {
 };
 
 LINDLEY_INLINE Information gather_information(const RunDesign& design, const LatentLayout& layout,
-                                              const Eigen::Ref<const Matrix>& weights) {
+                                              const Eigen::Ref<const Matrix>& weights,
+                                              std::span<const double> coefficients) {
   Information information;
   for (int g = 0; g < std::ssize(layout.groups); ++g) {
-    information.push_back(InformationGatherer(design, layout, g, weights).gather());
+    information.push_back(InformationGatherer(design, layout, g, weights, coefficients).gather());
   }
   return information;
 }

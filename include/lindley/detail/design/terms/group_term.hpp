@@ -12,6 +12,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/detail/design/group_levels.hpp"
 #include "lindley/detail/design/term.hpp"
+#include "lindley/detail/design/terms/fixed_term.hpp"
 #include "lindley/detail/text/distinct_texts.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -74,8 +75,32 @@ class GroupingLearner {
  public:
   void learn(const GroupTerm& written, int predictor, TermLearning& learning) {
     std::vector<TermColumn> columns = learning.maker.columns_of(written.effects, predictor);
+    const int threshold = learning.plan.predictors[predictor].threshold;
+    for (TermColumn& column : columns) {
+      if (threshold > 0) name_for_threshold(column, threshold);
+    }
+    if (!written.by) return add(written, std::move(columns), learning);
+
+    // Each level of the factor gets effects of its own, which are zero in the rows of the others.
+    for (const TermColumn& indicator : indicators_between_groups(written, learning)) {
+      GroupTerm own = written;
+      if (!own.tie.empty()) own.tie += ":" + indicator.name;
+      std::vector<TermColumn> own_columns = columns;
+      for (TermColumn& column : own_columns) {
+        column.alias = column.name;
+        column.name += ":" + indicator.name;
+        column.recipe.push_back(indicator.recipe.front());
+      }
+      add(own, std::move(own_columns), learning);
+    }
+  }
+
+  void add(const GroupTerm& written, std::vector<TermColumn> columns, TermLearning& learning) {
     GroupingTerm& term = term_of(written.factors, learning);
     Grouping& grouping = learning.plan.groupings[term.position];
+    if (!grouping.effects.empty() && grouping.is_student != written.is_student)
+      throw Error("all the terms of " + grouping.name + " need the same dist in gr()");
+    grouping.is_student = written.is_student;
     if (std::ssize(grouping.effects) + std::ssize(columns) > max_group_effects) {
       throw Error("more than " + std::to_string(max_group_effects) + " effects vary by " + grouping.name +
                   ", which is the limit");
@@ -101,6 +126,23 @@ class GroupingLearner {
   }
 
  private:
+  static std::vector<TermColumn> indicators_between_groups(const GroupTerm& written, TermLearning& learning) {
+    const Expression factor{.kind = Expression::Kind::call, .text = "factor", .arguments = {*written.by}};
+    const bool is_numeric = variable_column(*written.by, learning.table).is_numeric();
+    std::vector<TermColumn> indicators = learning.maker.plain_columns(is_numeric ? factor : *written.by);
+    const std::vector<int>& codes = learning.maker.values[indicators.front().recipe.front().variable].codes;
+    const GroupLevels groups = group_levels(written.factors, learning.table);
+    std::vector<int> of_group(groups.keys.size(), -1);
+    for (std::size_t row = 0; row < codes.size(); ++row) {
+      const int before = std::exchange(of_group[groups.of_rows[row]], codes[row]);
+      if (before < 0 || before == codes[row]) continue;
+      throw Error(learning.table.place(static_cast<Index>(row)) + ": gr(by = " + to_text(*written.by) +
+                  ") needs one level for each group, but " +
+                  in_quotes(level_names(groups.keys)[groups.of_rows[row]]) + " has several");
+    }
+    return indicators;
+  }
+
   GroupingTerm& term_of(const std::vector<Expression>& factors, TermLearning& learning) {
     std::vector<std::string> names = mapped(factors, variable_name);
     const std::string name = joined(names, ":");
