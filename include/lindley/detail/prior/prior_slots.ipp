@@ -111,6 +111,7 @@ inline std::string own_spelling(const std::string& coef, const Design& design) {
     return coef;
   std::vector<std::string> matches;
   for (const DesignColumn& column : design.columns()) {
+    if (column.kind == DesignColumn::Kind::derived) continue;
     if ((column.name == coef || brms_spelling(column.name) == coef) && !has_name(matches, column.name))
       matches.push_back(column.name);
   }
