@@ -81,9 +81,10 @@ class Layout(unittest.TestCase):
 
     def test_includes_have_no_cycle(self) -> None:
         # A header and its bodies include each other, and count as one.
+        unit = {name: INCLUDES[name][0] if name.endswith(".ipp") else name for name in TEXTS}
         graph: dict[str, set[str]] = {}
         for name, others in INCLUDES.items():
-            graph.setdefault(name[:-4], set()).update({other[:-4] for other in others} - {name[:-4]})
+            graph.setdefault(unit[name], set()).update({unit[other] for other in others} - {unit[name]})
         graphlib.TopologicalSorter(graph).prepare()
 
     def test_only_io_sees_nlohmann(self) -> None:

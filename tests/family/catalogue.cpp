@@ -18,6 +18,7 @@ TEST_CASE("every family can be named, and its spec gives it again") {
   for (const std::string& name : family_names()) {
     FamilySpec spec{.name = name};
     if (name == "ordered_beta") spec.bounds = {0, 10};
+    if (name == "custom") spec = {.name = name, .parameters = {{"mu", ""}}, .log_density = "-abs(y - mu)"};
     if (name == "psychometric") spec = Psychometric<GumbelCurve>{.alternatives = 3}.spec();
     const AnyFamily family = family_from(spec);
     CHECK(family.spec.name == name);

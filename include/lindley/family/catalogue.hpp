@@ -24,6 +24,7 @@
 #include "lindley/family/skew_normal.hpp"
 #include "lindley/family/student_t.hpp"
 #include "lindley/family/swap_mixture.hpp"
+#include "lindley/family/typed.hpp"
 #include "lindley/family/von_mises.hpp"
 #include "lindley/family/weibull.hpp"
 #include "lindley/family/wiener.hpp"

@@ -72,6 +72,7 @@ inline std::vector<CatalogueEntry> family_catalogue() {
       {"categorical", "multinomial", catalogued<Categorical>},
       {"meta_d", "metad", catalogued<MetaD>},
       {"psychometric", "psychometric", catalogued<PsychometricFunction>},
+      {"custom", "custom", typed_family},
   };
 }
 

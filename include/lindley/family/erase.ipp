@@ -30,7 +30,8 @@ inline std::string vague_prior_text(const FamilyParameter& parameter) {
       exact_text(parameter.centre) + ", " + exact_text(2.5 * parameter.spread) + ")";
   if (parameter.link == Link::identity) return "normal(" + arguments;
   if (parameter.link == Link::log || parameter.link == Link::log_minus_one) return "lognormal(" + arguments;
-  return "uniform(0, 1)";
+  return "uniform(" + exact_text(to_natural_scale(parameter.link, -infinity)) + ", " +
+         exact_text(to_natural_scale(parameter.link, infinity)) + ")";
 }
 
 LINDLEY_INLINE void complete_custom_parameters(std::span<FamilyParameter> parameters) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <memory>
@@ -40,7 +41,9 @@ struct Observation {
       return std::tie(row.response, row.trials, row.stimulus, row.weight, row.standard_error, row.censoring,
                       row.end, row.lower, row.upper, row.decision, row.threshold_group);
     };
-    return numbers(*this) == numbers(other) && std::ranges::equal(columns, other.columns);
+    return numbers(*this) == numbers(other) &&
+           std::ranges::equal(columns, other.columns,
+                              [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); });
   }
 };
 

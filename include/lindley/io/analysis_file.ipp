@@ -66,7 +66,9 @@ inline void change_data_paths(Analysis& analysis, const std::function<void(std::
 
 inline void read_analysis_bounds(const JsonValue& value, Analysis& analysis) {
   analysis.family.bounds = value.as_numbers();
-  if (analysis.family.bounds.size() != 2) value.refuse("give the two ends of the scale, such as [0, 100]");
+  const bool is_typed = !analysis.family.log_density.empty();  // and may have only a lower end
+  if (analysis.family.bounds.size() != 2 && !(is_typed && analysis.family.bounds.size() == 1))
+    value.refuse("give the two ends of the scale, such as [0, 100]");
 }
 
 inline void read_analysis_formulas(const JsonValue& value, Analysis& analysis) {
@@ -109,8 +111,6 @@ inline std::vector<AnalysisKey> family_keys() {
   return {
       family_text_key("link", &FamilySpec::link),
       family_text_key("curve", &FamilySpec::curve),
-      {"bounds", read_analysis_bounds,
-       [](const Analysis& from) { return JsonValue::numbers(from.family.bounds); }},
       family_constant_key("alternatives"),
       family_constant_key("lapse"),
       family_constant_key("guess"),
@@ -123,6 +123,8 @@ inline std::vector<AnalysisKey> family_keys() {
       family_text_key("log_density", &FamilySpec::log_density),
       family_texts_key("probabilities", &FamilySpec::probabilities),
       family_constant_key("discrete", true),
+      {"bounds", read_analysis_bounds,
+       [](const Analysis& from) { return JsonValue::numbers(from.family.bounds); }},
   };
 }
 

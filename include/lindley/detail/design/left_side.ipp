@@ -96,8 +96,9 @@ inline bool counts_categories(const Expression& response, const AnyFamily& famil
 }
 
 LINDLEY_INLINE LeftSide left_side(const Expression& left, const AnyFamily& family) {
-  LeftSide side{.response = has_bar(left) ? left.arguments[0] : left,
-                .columns = mapped(family.row_columns, name_expression)};
+  LeftSide side{
+      .response = has_bar(left) ? left.arguments[0] : left,
+      .columns = mapped(family.row_columns, [](const std::string& text) { return parse_expression(text); })};
   if (names_in(side.response).empty()) throw Error("the left side of the main formula names no column");
   const bool is_counted = counts_categories(side.response, family);
   if (side.response.is_call("cbind") && !is_counted) read_successes_and_failures(family, side);

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "lindley/detail/family/bessel.hpp"
+#include "lindley/detail/simd/bessel.hpp"
 #include "lindley/family/likelihood.hpp"
 
 namespace lindley::detail {

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "lindley/core/dual.hpp"
-#include "lindley/detail/family/bessel.hpp"
+#include "lindley/detail/simd/bessel.hpp"
 
 namespace lindley::detail {
 
