@@ -163,7 +163,8 @@ LINDLEY_INLINE bool is_shipped_family(const std::string& name) {
   if (detail::catalogue_entry(parts.base)) return true;
   // In brms, hurdle_cumulative is a family of its own, with a category 0.
   const auto inflated = detail::split_inflated_name(parts.base);
-  return inflated && !detail::is_unsupported_brms_family(name) && is_shipped_family(inflated->second);
+  return inflated && !detail::is_unsupported_brms_family(name) &&
+         !detail::split_inflated_name(inflated->second) && is_shipped_family(inflated->second);
 }
 
 }  // namespace lindley

@@ -9,6 +9,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/detail/family/category_rules.hpp"
+#include "lindley/detail/family/label_parameters.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/family/data_scale.hpp"
@@ -53,24 +54,6 @@ class CategoricalLikelihood final : public CategoryLikelihood {
   }
 };
 
-// Only a label's letters and digits count. Where that leaves nothing, or an earlier name, the category's
-// number is added.
-inline std::vector<std::string> log_odds_names(std::span<const std::string> labels) {
-  std::vector<std::string> names = mapped(labels.subspan(1), [](std::string label) {
-    std::erase_if(label, [](unsigned char c) {
-      return c < 0x80 && !(c >= '0' && c <= '9') && !(c >= 'a' && c <= 'z') && !(c >= 'A' && c <= 'Z');
-    });
-    return "mu" + label;
-  });
-  for (std::size_t k = 0; k < names.size(); ++k) {
-    if (names[k] != "mu" && find_name(names, names[k]) == k) continue;
-    std::string name = names[k];
-    while (has_name(names, name)) name += std::to_string(k + 2);
-    names[k] = name;
-  }
-  return names;
-}
-
 inline std::vector<std::string> numbered_categories(int count) {
   return mapped(all_positions(count), [](int k) { return std::to_string(k + 1); });
 }
@@ -85,7 +68,7 @@ inline AnyFamily categorical_family(const FamilySpec& spec, const std::vector<st
                    .response = AnyFamily::Response::nominal,
                    .support = {1, static_cast<double>(labels.size())},
                    .measure = BaseMeasure{.discrete = true},
-                   .formula_names = log_odds_names(labels),
+                   .formula_names = mu_for_each_label(std::span(labels).subspan(1), 2),
                    .categories = numbered_categories(stated_categories(spec))};
   family.main_names = family.formula_names;
   family.bind = [traits = family](std::span<const Observation> /*rows*/) {

@@ -10,6 +10,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/detail/family/circle.hpp"
 #include "lindley/detail/family/exact_tails.hpp"
+#include "lindley/detail/family/rounding.hpp"
 #include "lindley/family/kernel.hpp"
 #include "lindley/family/von_mises.hpp"
 
@@ -24,6 +25,7 @@ struct SwapKernel {
   static constexpr int weight_count = 1;
 
   VonMises target;
+  double highest_log_kappa = infinity;  // at which the peak is as high as rounded responses can bear out
 
   template <LaneNumber T>
   struct Prepared {
@@ -77,7 +79,9 @@ struct SwapKernel {
 
   template <LaneNumber T>
   [[nodiscard]] Prepared<T> prepare(const std::array<T, 4>& parameters) const {
-    return {target.prepare<T>({parameters[0], parameters[1]}), log_probabilities(Link::logit, parameters[2]),
+    const T log_kappa =
+        select(value_of(parameters[1]) > highest_log_kappa, T(highest_log_kappa), parameters[1]);
+    return {target.prepare<T>({parameters[0], log_kappa}), log_probabilities(Link::logit, parameters[2]),
             log_probabilities(Link::logit, parameters[3])};
   }
 
@@ -116,7 +120,7 @@ struct SwapKernel {
   bool differentiate_run(const Lanes* cell, int count, const std::array<Lanes, 4>& parameters,
                          Dual<Lanes, 4>& result) const {
     const Tails memory = logistic_tails(parameters[2]), swap = logistic_tails(parameters[3]);
-    if (!all((memory.upper > 1e-200) & (parameters[1] < 30))) return false;
+    if (!all((memory.upper > 1e-200) & (parameters[1] < std::min(30.0, highest_log_kappa)))) return false;
     const auto mu = circle_point(target.link, Dual<Lanes, 1>::variable(parameters[0], 0));
     const Lanes kappa = exp(parameters[1]);
     const WithSlope<Lanes> bessel = log_bessel_i0_forms(kappa).scaled;
@@ -247,7 +251,8 @@ LINDLEY_INLINE AnyFamily SwapMixture::erase() const {
   family.formula_names = {"mu", "kappa", "memory", "swap"};
   family.takes_columns = family.allows_missing_columns = true;
   family.bind = [kernel, traits = family](std::span<const Observation> rows) {
-    return std::make_shared<const detail::SwapLikelihood>(kernel, traits, rows);
+    const detail::SwapKernel own{kernel.target, 2 * (log_sqrt_two_pi + detail::highest_log_density(rows))};
+    return std::make_shared<const detail::SwapLikelihood>(own, traits, rows);
   };
   family.adapt = [adapted = family](const FamilyUse& use) {
     if (const auto objection = detail::SwapKernel::count_objection(use.columns)) throw Error(*objection);

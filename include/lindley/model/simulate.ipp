@@ -31,7 +31,8 @@ LINDLEY_INLINE Vector simulate_responses(const AnyModel& model, const Vector& dr
     throw Error("the draw has " + detail::counted(draw.size(), "value") + ", but the model has " +
                 detail::counted(std::ssize(model.variables().names), "variable"));
   }
-  return detail::simulate_columns(model, {draw.data(), draw.data() + draw.size()}, rng).reshaped();
+  std::vector<double> own(draw.begin(), draw.end());
+  return detail::simulate_columns(model, own, rng).reshaped();
 }
 
 }  // namespace lindley

@@ -233,7 +233,12 @@ LINDLEY_INLINE Priors resolve_priors(const Design& design, const Likelihood& lik
     }
   }
   detail::complete_sd_priors(design, priors);
-  priors.ordered_intercepts = detail::intercepts_to_order(design, priors);
+  detail::ComponentPriors components{priors.parameters, priors.coefficients,
+                                     std::vector<std::string>(priors.parameters.size())};
+  for (const Priors::Scalar& scalar : priors.scalars) {
+    if (!scalar.prior.is_default()) components.stated[scalar.parameter] = scalar.prior.text();
+  }
+  priors.ordered_intercepts = detail::intercepts_to_order(design, components);
   for (Priors::Group& group : priors.groups) group.centre_for_engine(group.sds);
   for (std::size_t i = 0; i < stated.size(); ++i) {
     if (!used[i]) priors.overridden.push_back(stated[i]);

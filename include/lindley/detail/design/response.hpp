@@ -25,6 +25,10 @@ struct ResponseCoding {
 LINDLEY_INLINE Expression response_source(const Expression& response, const std::string& name,
                                           const Table& table);
 
+inline bool may_have_labels(const AnyFamily& family) {
+  return family.has_categories() || family.response == AnyFamily::Response::binary;
+}
+
 // An Error unless the labels have a known order: the alphabet would put "high" below "low".
 LINDLEY_INLINE void require_category_order(const Column& column, const std::vector<std::string>& labels);
 

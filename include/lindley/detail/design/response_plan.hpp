@@ -40,8 +40,10 @@ inline void learn_left_side(const ModelFormula& formula, const Table& table, Des
     plan.family_columns.push_back(frozen(column, table, plan.learnt));
   plan.allows_missing_columns = family.allows_missing_columns;
   // A planned study's table may show which categories there are.
-  const bool is_known = !plan.is_planned || (family.response == AnyFamily::Response::nominal &&
-                                             table.has(variable_name(formula.response)));
+  const std::string name = variable_name(formula.response);
+  const bool is_known =
+      !plan.is_planned || (may_have_labels(family) && table.has(name) &&
+                           (family.response == AnyFamily::Response::nominal || !table[name].is_numeric()));
   plan.response = is_known
                       ? learn_response(formula.response, formula.key, table, family, has_trials, plan.learnt)
                       : planned_response(formula.response, family);

@@ -108,7 +108,7 @@ class UsedColumns {
     for (const std::string& name : columns_in(table_, source)) {
       if (plan_.is_planned) {
         simulated_.push_back(name);
-        if (table_.has(name) && formula.family.has_categories()) optional.push_back(table_[name].name());
+        if (table_.has(name) && may_have_labels(formula.family)) optional.push_back(table_[name].name());
         continue;
       }
       if (source.kind == Expression::Kind::name && has_name(predictors, table_[name].name()))

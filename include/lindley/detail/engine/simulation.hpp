@@ -11,8 +11,8 @@ namespace lindley::detail {
 // Gives the missing values in a draw from the prior the distribution that their formulas imply.
 LINDLEY_INLINE void draw_missing_values(const AnyModel& model, std::span<double> draw, Rng& rng);
 
-// A column for each of the design's `simulated_columns`.
-LINDLEY_INLINE Matrix simulate_columns(const AnyModel& model, std::span<const double> draw, Rng& rng);
+// A column for each of the design's `simulated_columns`. The draw gets the missing values that made them.
+LINDLEY_INLINE Matrix simulate_columns(const AnyModel& model, std::span<double> draw, Rng& rng);
 
 }  // namespace lindley::detail
 

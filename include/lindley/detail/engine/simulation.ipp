@@ -37,9 +37,9 @@ inline std::vector<std::size_t> simulation_order(const Design& design) {
   return order;
 }
 
-class Simulation {
+class ColumnSimulator {
  public:
-  Simulation(const AnyModel& model, std::span<const double> draw, Rng& rng)
+  ColumnSimulator(const AnyModel& model, std::span<const double> draw, Rng& rng)
       : draw(draw.begin(), draw.end()),
         model_(model),
         design_(model.design()),
@@ -169,13 +169,16 @@ class Simulation {
 
 LINDLEY_INLINE void draw_missing_values(const AnyModel& model, std::span<double> draw, Rng& rng) {
   if (model.responses().empty() || model.design().latents().empty()) return;
-  Simulation simulation(model, draw, rng);
+  ColumnSimulator simulation(model, draw, rng);
   for (const std::size_t response : simulation_order(model.design())) simulation.impute(response);
   std::ranges::copy(simulation.draw, draw.begin());
 }
 
-LINDLEY_INLINE Matrix simulate_columns(const AnyModel& model, std::span<const double> draw, Rng& rng) {
-  return Simulation(model, draw, rng).run();
+LINDLEY_INLINE Matrix simulate_columns(const AnyModel& model, std::span<double> draw, Rng& rng) {
+  ColumnSimulator simulation(model, draw, rng);
+  Matrix columns = simulation.run();
+  std::ranges::copy(simulation.draw, draw.begin());
+  return columns;
 }
 
 }  // namespace lindley::detail

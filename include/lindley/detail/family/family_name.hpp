@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "lindley/core/error.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/family/inflated.hpp"
@@ -37,6 +38,9 @@ inline std::string without_spaces_or_quotes(std::string text) {
 
 // A text that has none of these forms is all `base`.
 inline FamilyName parse_family_name(const std::string& given) {
+  constexpr std::size_t longest = 500;
+  if (given.size() > longest)
+    throw Error("a family's name has at most " + std::to_string(longest) + " letters");
   const std::string text = without_spaces_or_quotes(given);
   const std::size_t open = text.find('(');
   if (open == std::string::npos || text.back() != ')') return {.base = given};
@@ -57,6 +61,8 @@ inline FamilyName parse_family_name(const std::string& given) {
       name.components.back() += c;
     }
   }
+  if (lower_case(inside).find("mixture(") != std::string::npos)
+    throw Error("a mixture cannot hold another; list all its components");
   // As in brms, "nmix = 3" repeats a single component.
   if (name.components.size() == 2 && name.components[1].starts_with("nmix=")) {
     const double count =

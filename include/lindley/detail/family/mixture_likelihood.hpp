@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "lindley/detail/family/rounding.hpp"
 #include "lindley/detail/family/row_distribution.hpp"
 #include "lindley/detail/family/wrapped_likelihood.hpp"
 #include "lindley/family/cells.hpp"
@@ -28,6 +29,8 @@ class MixtureLikelihood final : public Likelihood {
                     std::vector<FamilyParameter> parameters, std::span<const Observation> rows)
       : Likelihood(family, std::move(parameters), size_of_cell(components), 1) {
     refuse_too_many_parameters(*this);
+    if (family_.measure && !family_.is_discrete() && family_.measure->point_masses.empty())
+      highest_ = highest_log_density(rows) + std::log(family_.measure->unit);
     family_.support = {infinity, -infinity};
     std::size_t first_parameter = 0;
     int place = 1;
@@ -106,8 +109,9 @@ class MixtureLikelihood final : public Likelihood {
       const Lanes log_weight = log_weights[k] - log_total;
       const Lanes* const constants = cells + part.place + Place::constant;
       for (int c = 0; c < count; ++c, own += own_width) {
-        const Lanes term = log_weight + constants[c * stride] + own[0];
-        terms[c * size + k] = select(term > -infinity, term, -infinity);
+        const Lanes term = constants[c * stride] + own[0];
+        terms[c * size + k] = select(term > -infinity, log_weight + at_most(term, highest_), -infinity);
+        for (int p = 1; p < own_width; ++p) own[p] = select(term > highest_, 0, own[p]);
       }
     }
     for (int c = 0; c < count; ++c)
@@ -287,7 +291,7 @@ class MixtureLikelihood final : public Likelihood {
       const std::vector<double> own = results_of(parts_[k], block, &Likelihood::log_density);
       for (std::size_t i = 0; i < own.size(); ++i) {
         const bool is_possible = own[i] > -infinity && can_give(parts_[k], row_for(parts_[k], block.rows[i]));
-        terms.at(i, k) += is_possible ? own[i] : -infinity;
+        terms.at(i, k) += is_possible ? std::min(own[i], highest_) : -infinity;
       }
     }
     return terms;
@@ -328,6 +332,7 @@ class MixtureLikelihood final : public Likelihood {
   }
 
   std::vector<Part> parts_;
+  double highest_ = infinity;  // of a component's log density
 };
 
 }  // namespace lindley::detail

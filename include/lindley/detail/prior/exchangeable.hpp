@@ -6,13 +6,21 @@
 #include <vector>
 
 #include "lindley/detail/lists/lists.hpp"
-#include "lindley/prior/priors.hpp"
+#include "lindley/detail/prior/model_parameters.hpp"
+#include "lindley/prior/scalar_prior.hpp"
 
 namespace lindley::detail {
 
+struct ComponentPriors {
+  std::span<const ModelParameter> parameters;
+  std::span<const ScalarPrior> coefficients;
+  std::vector<std::string> stated;  // for each parameter, the text of a prior that its user gave it
+};
+
 // A component's parameters end in its number. Each gives its priors and columns, under the rest of its name.
 inline std::map<std::string, std::string> component_description(const ModelParameter& member,
-                                                                const Design& design, const Priors& priors) {
+                                                                const Design& design,
+                                                                const ComponentPriors& priors) {
   const auto stem = [](const std::string& name) { return name.find_last_not_of("0123456789") + 1; };
   std::map<std::string, std::string> description;
   for (int p = 0; p < std::ssize(priors.parameters); ++p) {
@@ -21,9 +29,7 @@ inline std::map<std::string, std::string> component_description(const ModelParam
         parameter.name.substr(stem(parameter.name)) != member.name.substr(stem(member.name)))
       continue;
     std::string& text = description[parameter.name.substr(0, stem(parameter.name))];
-    for (const Priors::Scalar& scalar : priors.scalars) {
-      if (scalar.parameter == p && !scalar.prior.is_default()) text += scalar.prior.text();
-    }
+    text += priors.stated[p];
     for (std::size_t c = 0; c < design.coefficients().size(); ++c) {
       const DesignColumn& column = design.coefficients()[c];
       if (column.predictor == parameter.predictor) text += column.name + priors.coefficients[c].text();
@@ -37,7 +43,8 @@ inline std::map<std::string, std::string> component_description(const ModelParam
   return description;
 }
 
-inline std::vector<std::vector<Index>> intercepts_to_order(const Design& design, const Priors& priors) {
+inline std::vector<std::vector<Index>> intercepts_to_order(const Design& design,
+                                                           const ComponentPriors& priors) {
   std::vector<std::vector<Index>> orders;
   for (std::size_t p = 0; p < priors.parameters.size(); ++p) {
     const std::vector<std::size_t>& set = priors.parameters[p].exchangeable_with;

@@ -59,7 +59,8 @@ inline MergedRows merge_rows(const AnyModel& model, const ResponseRows& rows) {
 }
 
 // Cuts long runs, so that they fit a block and fill the lanes even when they are few, and sorts by length.
-inline std::vector<MergedRows::Run> arrange_runs(const MergedRows& merged) {
+inline std::vector<MergedRows::Run> arrange_runs(const MergedRows& merged, Index cell_size,
+                                                 bool is_censored) {
   const Index longest =
       std::clamp<Index>(std::ssize(merged.cell_rows) / (8 * lane_count), 4, Cells::longest_run);
   std::vector<MergedRows::Run> pieces;
@@ -68,14 +69,16 @@ inline std::vector<MergedRows::Run> arrange_runs(const MergedRows& merged) {
     for (Index left = (run.length + longest - 1) / longest; left > 0; --left) {
       const int length = static_cast<int>(run.length / left);
       pieces.push_back({run.row, length, run.first_cell, std::exchange(run.constant, 0)});
-      shortness.push_back(static_cast<int>(longest) - length);
+      // Censored rows, whose weight comes first, cost nothing in a register that has none.
+      const bool is_dear = is_censored && merged.numbers[run.first_cell * cell_size] != 0;
+      shortness.push_back(2 * (static_cast<int>(longest) - length) + (is_dear ? 1 : 0));
       run.first_cell += length;
       run.length -= length;
     }
   }
   // Neighbouring rows tend to share a level. Dealt to one register, their derivatives would queue for its
   // sum.
-  const Partition by_length = partition_by(shortness, longest);
+  const Partition by_length = partition_by(shortness, 2 * longest);
   std::vector<MergedRows::Run> arranged;
   for (Index length = 0; length < by_length.size(); ++length) {
     const std::span<const int> equal = by_length[length];
@@ -138,8 +141,9 @@ LINDLEY_INLINE Cells pack_cells(const AnyModel& model, const ResponseRows& rows,
   const Matrix& curve_data = rows.curve_data;
   const MergedRows merged = merge_rows(model, rows);
   if (merged.runs.empty()) throw Error("no row counts in the likelihood; every weight is zero");
-  const std::vector<MergedRows::Run> runs = arrange_runs(merged);
   const Index size = rows.owner.likelihood().cell_size();
+  const std::vector<MergedRows::Run> runs =
+      arrange_runs(merged, size, rows.owner.design().family_use().censored);
 
   Cells cells = cells_for(model, rows, layout,
                           mapped(runs, [&](const MergedRows::Run& run) { return rows.rows[run.row]; }));

@@ -42,7 +42,7 @@ LINDLEY_INLINE void shift_covariances(const AnyModel& model, std::span<double> d
         if (intercept >= first && intercept < first + size) {
           Vector weights = -direction * means.segment(first, size);
           weights[intercept - first] = 1;
-          replace_effect(intercept - first, weights, draw.data() + places.sds + first, correlations);
+          replace_effect(intercept - first, weights, draw.data() + places.sd(first), correlations);
         }
         correlations += correlation_count(size);
       }
