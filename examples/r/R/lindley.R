@@ -96,10 +96,25 @@ without_unused_text <- function(keys) {
   data
 }
 
+# brms's users often spell out such defaults as link_sigma = "log". The program says which links it has.
+without_usual_links <- function(keys, folder) {
+  stated <- grep("^link_", names(keys), value = TRUE)
+  if (length(stated) == 0) return(keys)
+  plain <- keys[!names(keys) %in% c(stated, "priors", "sampler")]
+  file <- write_keys(c(plain, list(sampler = list(draws = 1))), folder, "analysis.json")
+  parameters <- run_for_tables(c("export", file, "model", "--prior"), folder)$parameters
+  links <- stats::setNames(parameters$link, paste0("link_", parameters$name))
+  for (key in intersect(stated, names(links))) {
+    if (!identical(keys[[key]], links[[key]])) refuse(key, " can only be \"", links[[key]], "\"")
+    keys[[key]] <- NULL
+  }
+  keys
+}
+
 analysis_file <- function(fit, folder) {
   keys <- analysis_keys(fit$arguments)
   keys$data <- without_unused_text(keys)
-  write_keys(keys, folder, "analysis.json")
+  write_keys(without_usual_links(keys, folder), folder, "analysis.json")
 }
 
 # Gives its name.

@@ -20,19 +20,16 @@ pp_check_of <- function(object, type = "dens_overlay", ndraws = NULL, group = NU
   if (!paste0("ppc_", type) %in% bayesplot::available_ppc()) refuse("bayesplot has no check of the type \"", type, "\"")
   # The other types show each simulated data set.
   if (!grepl("stat|avg|intervals|ribbon|bars|rootogram|pit", type)) ndraws <- ndraws %||% min(10, ndraws_of(object))
+  y <- described(object, "observed")$observed[[response_of(object, resp)$name]]
+  yrep <- posterior_predict_of(object, re_formula = re_formula, resp = resp, ndraws = ndraws, draw_ids = draw_ids)
+  # A row may lack one of several responses.
+  known <- !is.na(y)
+  if (ncol(yrep) == length(y)) yrep <- yrep[, known, drop = FALSE]
   column <- function(name) {
-    if (is.character(name) && length(name) == 1) {
-      rows <- stats::model.frame(object)
-      rows[[chosen_names(names(rows), name, "column")]]
-    } else {
-      name
-    }
+    rows <- stats::model.frame(object)
+    if (is.character(name) && length(name) == 1) rows[[chosen_names(names(rows), name, "column")]][known] else name
   }
-  arguments <- list(
-    y = described(object, "observed")$observed[[response_of(object, resp)$name]],
-    yrep = posterior_predict_of(object, re_formula = re_formula, resp = resp, ndraws = ndraws, draw_ids = draw_ids),
-    group = column(group), x = column(x)
-  )
+  arguments <- list(y = y[known], yrep = yrep, group = column(group), x = column(x))
   do.call(getExportedValue("bayesplot", paste0("ppc_", type)), c(without_nulls(arguments), list(...)))
 }
 

@@ -73,6 +73,11 @@ test_that("contrasts are those that R would use", {
   expect_s3_class(lindley(rating ~ age + (1 | condition), coded, "cumulative", sample_prior = "only"), "lindleyfit")
 })
 
+test_that("a parameter's link may be spelt out, but not changed", {
+  expect_identical(get_prior(y ~ age, trials, student(link_sigma = "log")), get_prior(y ~ age, trials, student()))
+  expect_error(get_prior(y ~ age, trials, student(link_sigma = "identity")), "link_sigma can only be \"log\"")
+})
+
 test_that("labels and numbers arrive as they are", {
   labels <- c("it's \"so\", \\n", "$(touch x); `y` *", "zo\u00eb  [1]")
   odd <- data.frame(
