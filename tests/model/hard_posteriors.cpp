@@ -1,6 +1,7 @@
 // Models with several modes or with walls, against sums over grids.
 #include <algorithm>
 #include <functional>
+#include <numeric>
 
 #include "lindley/family/catalogue.hpp"
 #include "lindley/model/model_problems.hpp"
@@ -48,6 +49,88 @@ TEST_CASE("a prior at odds with the data gives each of its two modes its mass") 
   } else {
     CHECK_THAT((sd.values.array() < Conflict::valley).cast<double>().mean(), WithinAbs(exact, 0.02));
   }
+}
+
+TEST_CASE("a shoulder with no optimum of its own gets its mass in a fit of the usual length") {
+  const Conflict conflict(0.52);
+  const double exact = 1 - conflict.share_near_prior();
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    const Fit fit = sample(conflict.model(Method::transported), {.seed = seed});
+    check_share_below(fit["sd_id__Intercept"], Conflict::valley, exact);
+  }
+}
+
+TEST_CASE("a shift's long tail toward zero is visited in proportion, and is no second mode") {
+  constexpr int people = 30, trials = 3;
+  constexpr double sd_of_people = 0.06;
+  Rng rng(9);
+  std::vector<double> y, id;
+  for (int person = 0; person < people; ++person) {
+    const double own = 3 + sd_of_people * rng.normal();
+    for (int trial = 0; trial < trials; ++trial) {
+      id.push_back(person);
+      y.push_back(25 + std::exp(own + 0.15 * rng.normal()));
+    }
+  }
+  // Given the shift, the logarithms have three variances: within people, between them, and of their mean.
+  const double fastest = std::ranges::min(y);
+  const auto density = [&](double shift) {
+    Matrix logs = (Eigen::Map<const Matrix>(y.data(), trials, people).array() - shift).log();
+    const Vector means = logs.colwise().mean().transpose();
+    const double grand = means.mean(), jacobian = -logs.sum();
+    const double between = trials * (means.array() - grand).square().sum();
+    const double within = (logs.rowwise() - means.transpose()).squaredNorm();
+    const auto part = [](double squares, double count, double variance) {
+      return -(squares / variance + count * std::log(variance)) / 2;
+    };
+    double total = 0;
+    for (int step = 0; step < 300; ++step) {
+      const double sigma = 0.02 * std::exp(0.015 * step),
+                   level = square(sigma) + trials * square(sd_of_people);
+      total += sigma * std::exp(150 + jacobian - square(sigma) / 2 +
+                                part(within, people * (trials - 1), square(sigma)) +
+                                part(between, people - 1, level) +
+                                part(people * trials * square(grand - 3), 1, level + people * trials * 4));
+    }
+    return total;
+  };
+  constexpr int steps = 400;
+  std::vector<double> below(steps);
+  for (int step = 0; step < steps; ++step) below[step] = density(fastest * (step + 0.5) / steps);
+  std::partial_sum(below.begin(), below.end(), below.begin());
+  const auto step = std::ranges::lower_bound(below, 0.05 * below.back()) - below.begin();
+
+  const AnyModel model(
+      family_from({"shifted_lognormal"}), "y ~ (1 | id)", Table({{"y", y}, {"id", id}}),
+      {prior(intercept(), normal(3, 2)), prior(sigma(), normal(0, 1)), prior(sd(), constant(sd_of_people)),
+       prior(family_parameter("ndt"), uniform(0, fastest))});
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    const Fit fit = sample(model, {.seed = seed});
+    CHECK(std::ranges::count(fit.problems(), "modes", &Problem::kind) == 0);
+    CHECK_FALSE(fit.failed());
+    check_share_below(fit["ndt"], fastest * static_cast<double>(step + 1) / steps,
+                      below[step] / below.back());
+  }
+}
+
+TEST_CASE("a spike, where items fit one person's rows exactly, is no mode") {
+  Rng rng(GENERATE(1, 2, 3));
+  std::vector<double> y, x, id, item;
+  for (int person = 0; person < 7; ++person) {
+    const double own = rng.normal();
+    for (int trial = 0; trial < 10; ++trial) {
+      id.push_back(person);
+      item.push_back(trial);
+      x.push_back((person + trial) % 2 - 0.5);
+      y.push_back(own + x.back() + 0.5 * std::sin(trial) + 0.7 * rng.normal() + (y.size() % 40 == 3 ? 6 : 0));
+    }
+  }
+  const Model<Normal> model({"y ~ x + (1 + x | id) + (1 | item)", "sigma ~ (1 | id)"},
+                            Table({{"y", y}, {"x", x}, {"id", id}, {"item", item}}));
+  const Fit fit = sample(model, {.chains = 2, .draws = 450});
+  CHECK(std::ranges::count(fit.problems(), "modes", &Problem::kind) == 0);
+  CHECK_THAT(mean(fit["x"]), WithinAbs(1, 4 * 0.25));
+  CHECK(median(fit["sd_id__sigma_Intercept"]) < 2);
 }
 
 TEST_CASE("a curve's best optimum is found, however small its basin") {

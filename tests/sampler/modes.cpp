@@ -2,6 +2,8 @@
 #include <numbers>
 
 #include "densities.hpp"
+#include "lindley/detail/sampler/modes.hpp"
+#include "lindley/detail/sampler/ridge.hpp"
 #include "lindley/sampler/custom_model.hpp"
 #include "lindley/sampler/sample.hpp"
 
@@ -44,6 +46,42 @@ TEST_CASE("modes that overlap keep their density") {
   const auto fit = sample(normal_mixture(1, {{0.5, -2.2, 1}, {0.5, 2.2, 0.5}}), {.draws = 5000});
   for (const double x : {-3.0, 0.0, 1.0, 2.5})
     check_share_below(fit["x[1]"], x, (normal_cdf(x + 2.2) + normal_cdf(2 * (x - 2.2))) / 2);
+}
+
+TEST_CASE("stretches of a ridge are told from a mode beyond a valley") {
+  // The first three labels cut one normal into pieces, of which the outer two do not adjoin.
+  Rng rng(1);
+  Run run{.statistics = std::vector<Transition>(4000), .modes = {Matrix::Zero(2, 4), Matrix::Ones(4, 4)}};
+  Matrix values(4000, 2);
+  for (Index row = 0; row < values.rows(); ++row) {
+    const bool is_apart = rng.uniform() < 0.03;
+    const double x = values(row, 0) = rng.normal();
+    values(row, 1) = rng.normal() + (is_apart ? 7 : 0);
+    run.statistics[row].mode = is_apart ? 1 : x < 0.3 ? 2 : x < 1.5 ? 3 : 0;
+  }
+  CHECK(detail::main_ridge(run, Draws({"x", "y"}, values, 4)) == std::vector<Index>{2, 3, 0});
+}
+
+TEST_CASE("bands of one mode, cut twice, keep the density of all modes") {
+  const PlainDensity mixture = normal_mixture(2, {{0.7, 0, 1}, {0.3, 12, 0.5}});
+  const TargetFactory targets = factory_of(mixture);
+  Run run = run_chains(targets, {.draws = 2000});
+  REQUIRE(run.modes.has_several());
+  for (const Index coordinate : {0, 1}) {
+    detail::Modes bands;
+    for (const auto& [lower, upper] : {std::pair(-infinity, -1.5), {-1.5, 0.5}, {0.5, infinity}}) {
+      bands.kept.push_back({{Vector::Zero(2), 0}, {}, {Vector::Zero(2), {Matrix::Identity(2, 2)}}});
+      bands.parts.push_back({.band = {coordinate, lower, upper, 0.2}});
+    }
+    run = detail::with_chains_in(bands, std::move(run), targets, {});
+    run = detail::run_twice_as_long(std::move(run), targets, {});
+  }
+  const DensityFit fit(std::move(run), {}, {});
+  for (const double x : {-2.0, -1.0, 0.5, 2.0, 12.0}) {
+    for (const char* name : {"x[1]", "x[2]"})
+      check_share_below(fit[name], x, 0.7 * normal_cdf(x) + 0.3 * normal_cdf(2 * (x - 12)));
+  }
+  CHECK(problem_of_modes(fit).severity == Severity::warning);
 }
 
 TEST_CASE("a fit with too many modes fails, and names what differs") {

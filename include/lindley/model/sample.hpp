@@ -6,8 +6,8 @@
 
 namespace lindley {
 
-// A cheap fit whose ESS falls short runs on, and is thinned to the draws that were asked for.
-// `target_ess` applies to the variables before the group effects.
+// A cheap fit whose ESS falls short, or whose chains are slow, runs on, and is thinned to the draws that were
+// asked for. `target_ess` applies to the variables before the group effects.
 LINDLEY_INLINE Fit sample(const AnyModel& model, const SamplerOptions& options = {});
 
 // Finishes the run that a checkpoint of `sample(model, options)` received, with the draws it would have had.

@@ -8,7 +8,8 @@
 #include "lindley/detail/engine/posterior_target.hpp"
 #include "lindley/detail/engine/regions.hpp"
 #include "lindley/detail/sampler/optimise.hpp"
-#include "lindley/detail/sampler/problems.hpp"
+#include "lindley/detail/sampler/ridge.hpp"
+#include "lindley/detail/sampler/running_on.hpp"
 #include "lindley/sampler/chain.hpp"
 
 namespace lindley {
@@ -55,28 +56,23 @@ inline Run with_values(const Fit& fit) {
   return run;
 }
 
-// Chains that are far from enough draws were tuned in one part of a posterior whose shape varies. They are
-// tuned anew in every part that the draws have reached, and once more when those reach further.
-inline bool needs_regions(const Fit& fit, const Posterior& posterior) {
-  constexpr double poor_ess = 150;
-  const Run& run = fit.run();
-  return (run.thin == 1 || run.thin == 4) && !run.modes.has_several() && run.warmup >= 100 &&
-         posterior.population().dimension() <= largest_automatic_dense_block &&
-         least_ess(fit.draws().values(), run) < poor_ess;
+inline Run tuned_in_bands(const Fit& fit, const std::shared_ptr<const Posterior>& posterior,
+                          const SamplerOptions& options) {
+  const std::vector<Index> ridge = main_ridge(fit.run(), fit.draws());
+  PosteriorTarget target(posterior, 1);
+  const Modes regions = regions_of(target, fit.draws(), rows_in_modes(fit.run(), ridge));
+  return with_chains_in(regions, with_values(fit), posterior_targets(posterior, options),
+                        chain_options(posterior->population(), options), ridge);
 }
 
 inline Fit precise_fit(const AnyModel& model, const SamplerOptions& options,
                        const std::shared_ptr<const Posterior>& posterior, Run first) {
   const TargetFactory targets = posterior_targets(posterior, options);
   Fit fit(model, options, posterior->method(), std::move(first));
-  while (is_worth_running_on(fit.run(), fit.draws(), fit.problems(), posterior->affordable_gradients())) {
-    Run run = with_values(fit);
-    if (needs_regions(fit, *posterior)) {
-      PosteriorTarget target(posterior, 1);
-      if (const Modes regions = regions_of(target, fit.draws()); !regions.kept.empty())
-        run =
-            with_chains_in(regions, std::move(run), targets, chain_options(posterior->population(), options));
-    }
+  const Allowance allowance{posterior->affordable_gradients()};
+  while (is_worth_running_on(fit.run(), fit.population(), fit.problems(), allowance)) {
+    Run run = needs_bands(fit.run(), fit.population(), allowance) ? tuned_in_bands(fit, posterior, options)
+                                                                  : with_values(fit);
     fit = {model, options, posterior->method(),
            run_twice_as_long(std::move(run), targets, supervision_of(options))};
   }

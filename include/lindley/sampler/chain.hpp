@@ -46,14 +46,17 @@ class Chain {
   // The mean chance, late in warm-up, that a move from the row's mode to the column's would have succeeded.
   [[nodiscard]] LINDLEY_INLINE Matrix crossing_chances() const;
   [[nodiscard]] const Target& target() const { return current().target(); }
+  // Its modes and bands as it has learnt them, for other chains to start in.
+  [[nodiscard]] LINDLEY_INLINE detail::Modes modes() const;
 
  private:
   struct State {
     Index iteration = 0, warmup_gradients = 0, sampling_gradients = 0, trials = 0;
-    int mode = 0, restarts = 0;
+    int part = 0, restarts = 0;  // a part is a mode, or a band of one
     Rng rng{0}, record_rng{0};
     Matrix crossings{};
-    std::vector<detail::Ellipsoid> regions{};  // empty with one mode
+    std::vector<detail::Ellipsoid> modes{};  // empty with one
+    std::vector<int> mode_of{};              // each part
 
     // For a restart, so only in warm-up.
     SamplerOptions options{};
@@ -64,20 +67,22 @@ class Chain {
   };
   struct Jump {
     detail::EvaluatedPoint point;
-    double log_ratio;
+    double log_share, log_ratio;
   };
 
   Chain() = default;
-  [[nodiscard]] const detail::LocalChain& current() const { return locals_[state_.mode]; }
-  LINDLEY_INLINE detail::LocalChain start_in(int mode, const std::shared_ptr<Target>& target);
-  LINDLEY_INLINE Transition step_in(int mode);
-  [[nodiscard]] LINDLEY_INLINE bool is_stuck(int mode) const;
+  [[nodiscard]] const detail::LocalChain& current() const { return locals_[state_.part]; }
+  LINDLEY_INLINE detail::LocalChain start_in(int part, const detail::Band& band);
+  [[nodiscard]] LINDLEY_INLINE double log_mode_share(int part, const Vector& position) const;
+  LINDLEY_INLINE Transition step_in(int part);
+  [[nodiscard]] LINDLEY_INLINE bool is_stuck(int part) const;
+  LINDLEY_INLINE void try_crossings();
   LINDLEY_INLINE Transition warm_up();
-  LINDLEY_INLINE Jump propose_jump(int from, int to);
-  LINDLEY_INLINE void change_mode();
+  LINDLEY_INLINE Jump propose_jump(int from, int to, double log_share);
+  LINDLEY_INLINE void change_part();
 
   State state_;
-  std::vector<std::shared_ptr<Target>> targets_;  // for each mode; all the same unless it learns
+  std::vector<std::shared_ptr<Target>> targets_;  // for each part; all the same unless it learns
   std::vector<detail::LocalChain> locals_;
 };
 

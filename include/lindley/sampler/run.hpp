@@ -12,9 +12,9 @@ namespace lindley {
 struct ModeRecord {
   Matrix values{};  // the monitored values in each mode, in columns; last, in the heaviest that was left out
   Matrix crossing_chances{};  // as Chain gives them, averaged; it has a row for each mode that is sampled
-  double log_mass_left_out = -infinity;  // roughly, beside that of the heaviest
+  double log_mass_left_out = -infinity;  // roughly, beside that of those that are sampled
 
-  // Chains may also cross between regions of a single mode, which have no values.
+  // In older files, chains may also cross between regions of a single mode, which have no values.
   [[nodiscard]] bool has_several() const { return crossing_chances.rows() > 1 && values.cols() > 1; }
 };
 
@@ -57,18 +57,16 @@ LINDLEY_INLINE Run extend(Run run, const TargetFactory& factory, int more_draws,
 
 namespace detail {
 
-// Bulk or tail, of the monitored columns that vary. NaN, as from too few draws or a stuck chain, counts as
-// none.
-LINDLEY_INLINE double least_ess(const Matrix& values, const Run& run);
-
 // Runs each chain for as long again, and keeps every other draw of the whole.
 LINDLEY_INLINE Run run_twice_as_long(Run run, const TargetFactory& factory, const Supervision& supervision);
 
 struct Modes;
 
-// The run goes on with new chains, which warm up in these regions and take them in turn. The draws stay.
-LINDLEY_INLINE Run with_chains_in(const Modes& regions, Run run, const TargetFactory& factory,
-                                  const SamplerOptions& options);
+// The run goes on with new chains, which warm up in these bands of the modes of a ridge, and in its other
+// modes. Those of the ridge, or all if none is given, become one. The draws stay. With no bands, so do the
+// chains.
+LINDLEY_INLINE Run with_chains_in(const Modes& bands, Run run, const TargetFactory& factory,
+                                  const SamplerOptions& options, std::vector<Index> ridge = {});
 
 // Chains that another version or other vector instructions saved are warmed up afresh. The draws stay.
 LINDLEY_INLINE Run with_usable_chains(Run run, const TargetFactory& factory, const SamplerOptions& options);

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <exception>
 #include <mutex>
+#include <numbers>
 #include <optional>
 #include <string>
 #include <utility>
@@ -65,7 +66,10 @@ inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team
   run.draws = draws;
 }
 
-LINDLEY_INLINE double least_ess(const Matrix& values, const Run& run) {
+// Bulk or tail, of the monitored columns that vary. NaN, as from too few draws or a stuck chain, counts as
+// none.
+inline double least_monitored_ess(const Run& run) {
+  const Matrix& values = run.values;
   double least = infinity;
   for (Index column = 0; column < run.monitored; ++column) {
     if (run.draws > 1 && (values.col(column).array() == values(0, column)).all()) continue;
@@ -123,7 +127,6 @@ class ChainRunner {
     run_.monitored = monitored == all_recorded ? columns : monitored;
     if (regions == nullptr) run_.modes = describe_modes(modes, *searcher, run_.monitored);
     searcher.reset();
-    run_.modes.crossing_chances = Matrix::Zero(std::ssize(modes.kept), std::ssize(modes.kept));
     open_chains(factory, [&](std::unique_ptr<Target> target, int number) {
       return Chain(std::move(target), options, number, modes);
     });
@@ -200,7 +203,7 @@ class ChainRunner {
   bool has_work() {
     if (run_.filled < run_.draws) return true;
     if (run_.target_ess == 0) return false;
-    run_.least_ess = least_ess(run_.values, run_);
+    run_.least_ess = least_monitored_ess(run_);
     if (run_.least_ess >= run_.target_ess || run_.draws >= run_.draws_limit) return false;
     const double growth = std::min(1.1 * run_.target_ess / run_.least_ess, 4.0);
     const auto draws = static_cast<Index>(std::ceil(growth * static_cast<double>(run_.draws)));
@@ -254,7 +257,6 @@ class ChainRunner {
       Transition transition = lane.chain->step();
       if (!keeps) continue;
       for (Index more = 1; more < run_.thin; ++more) transition = merged(transition, lane.chain->step());
-      if (!run_.modes.has_several()) transition.mode = 0;
       run_.statistics[row + draw] = transition;
       lane.chain->record({buffer.data() + draw * columns, static_cast<std::size_t>(columns)});
     }
@@ -336,10 +338,54 @@ inline Run warm_up_afresh(const Run& run, const TargetFactory& factory, SamplerO
       .start(factory, options, run.monitored, regions);
 }
 
-LINDLEY_INLINE Run with_chains_in(const Modes& regions, Run run, const TargetFactory& factory,
-                                  const SamplerOptions& options) {
-  run.states = warm_up_afresh(run, factory, options, &regions).states;
-  run.modes.values.resize(0, 0);
+// Makes the modes of a ridge one, the first. Returns the new number of each.
+inline std::vector<int> join_modes(const std::vector<Index>& ridge, Run& run) {
+  ModeRecord& record = run.modes;
+  const Index before = record.crossing_chances.rows(), after = before + 1 - std::ssize(ridge);
+  std::vector<Index> kept{ridge.front()};
+  std::vector<int> numbers(before);
+  for (Index k = 0; k < before; ++k) {
+    if (has_item(ridge, k)) continue;
+    numbers[k] = static_cast<int>(kept.size());
+    kept.push_back(k);
+  }
+  Matrix chances = Matrix::Zero(after, after);
+  for (Index from = 0; from < before; ++from) {
+    for (Index to = 0; to < before; ++to) {
+      double& chance = chances(numbers[from], numbers[to]);
+      if (numbers[from] != numbers[to]) chance = std::max(chance, record.crossing_chances(from, to));
+    }
+  }
+  record.crossing_chances = std::move(chances);
+  if (record.values.cols() > before) kept.push_back(before);
+  if (record.values.cols() > 0)
+    record.values = record.values(Eigen::seqN(0, record.values.rows()), kept).eval();
+  for (Transition& draw : run.statistics) draw.mode = numbers[std::clamp<Index>(draw.mode, 0, before - 1)];
+  return numbers;
+}
+
+LINDLEY_INLINE Run with_chains_in(const Modes& bands, Run run, const TargetFactory& factory,
+                                  const SamplerOptions& options, std::vector<Index> ridge) {
+  if (bands.kept.empty()) return run;
+  if (ridge.empty()) ridge = all_positions(run.modes.crossing_chances.rows());
+  const Modes old = Chain::restore(factory(1), run.states.front()).modes();
+  const std::vector<int> numbers = join_modes(ridge, run);
+  Modes all = bands;
+  all.crossing_chances = run.modes.crossing_chances;
+  bool is_cut_twice = false;
+  for (std::size_t k = 0; k < old.kept.size(); ++k) {
+    const auto& [mode, band] = old.parts[k];
+    const bool is_earlier_band = mode == ridge.front() && !band.is_whole();
+    if (numbers[mode] == 0 && !is_earlier_band) continue;
+    is_cut_twice = is_cut_twice || is_earlier_band;
+    all.kept.push_back(old.kept[k]);
+    all.parts.push_back({numbers[mode], band});
+  }
+  // Earlier bands may be of another coordinate, which still needs them, so they keep half of the density.
+  for (Modes::Part& part : all.parts) {
+    if (is_cut_twice && part.mode == 0) part.band.log_weight -= std::numbers::ln2;
+  }
+  run.states = warm_up_afresh(run, factory, options, &all).states;
   return run;
 }
 

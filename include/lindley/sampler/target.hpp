@@ -43,9 +43,8 @@ class Target : public detail::Objective {
   LINDLEY_INLINE virtual detail::Optimum seek_optimum(int number, const Vector& best, Rng& rng);
   // Whether its mass may lie far from any optimum, as a funnel's does.
   [[nodiscard]] virtual bool may_be_funnel() const { return true; }
-  // Whether optima that lie close together may be distinct, as a wave's phases are. Otherwise they are taken
-  // for points on one ridge.
-  [[nodiscard]] virtual bool may_have_close_modes() const { return true; }
+  // A place that may hold mass without being an optimum, or none. A target that learns is left fitted to it.
+  virtual detail::Optimum seek_shoulder(const detail::Optimum& /*mode*/, Rng& /*rng*/) { return {}; }
   // A dispersed start for a chain, around the one mode that matters, or else where the user asked.
   LINDLEY_INLINE virtual Vector start(const detail::Optimum& mode, bool takes_users_start, Rng& rng);
   // The reason, in the user's terms, that the density is not finite here.

@@ -183,11 +183,8 @@ LINDLEY_INLINE int PosteriorTarget::usual_starts() const { return usual_starts_o
 
 // A curve that can pass through every response has a density without bound, as their spread goes to zero.
 LINDLEY_INLINE bool PosteriorTarget::may_be_funnel() const {
-  return may_have_close_modes() && population_.model().design().rows().size <= dense_dimension();
-}
-
-LINDLEY_INLINE bool PosteriorTarget::may_have_close_modes() const {
-  return population_.model().wiring().curve.has_value();
+  const AnyModel& model = population_.model();
+  return model.wiring().curve && model.design().rows().size <= dense_dimension();
 }
 
 LINDLEY_INLINE Vector PosteriorTarget::rough_start(int number, Rng& rng) {
@@ -201,6 +198,10 @@ LINDLEY_INLINE Optimum PosteriorTarget::seek_optimum(int number, const Vector& b
   Vector position = rough_start(number, rng);
   borrow_from_best(*this, number, best, position, rng);
   return settle(*this, population_, std::move(position), number == start_with_large_sds);
+}
+
+LINDLEY_INLINE Optimum PosteriorTarget::seek_shoulder(const Optimum& mode, Rng& rng) {
+  return find_shoulder(*this, population_, mode, rough_start(start_with_large_sds, rng));
 }
 
 LINDLEY_INLINE Vector PosteriorTarget::start(const Optimum& mode, bool takes_users_start, Rng& rng) {

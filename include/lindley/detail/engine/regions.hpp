@@ -1,5 +1,7 @@
-// Cuts a posterior that mixes slowly into regions, so that each can have coordinates and a step of its own.
+// Cuts a posterior that mixes slowly into bands, so that each can have coordinates and a step of its own.
 #pragma once
+
+#include <vector>
 
 #include "lindley/detail/engine/posterior_target.hpp"
 #include "lindley/detail/sampler/modes.hpp"
@@ -7,9 +9,9 @@
 
 namespace lindley::detail {
 
-// Bands of the population variable that mixed worst. The chains treat them as modes, which is exact for any
-// regions. None if the draws are too few or too alike to shape them.
-LINDLEY_INLINE Modes regions_of(PosteriorTarget& target, const Draws& draws);
+// As `cut_into_bands` gives them for these rows, or for all if none are given, each with a transport of its
+// own.
+LINDLEY_INLINE Modes regions_of(PosteriorTarget& target, const Draws& draws, std::vector<Index> rows = {});
 
 }  // namespace lindley::detail
 

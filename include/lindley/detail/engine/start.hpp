@@ -18,6 +18,12 @@ LINDLEY_INLINE Vector rough_coordinates(const Population& population, int number
 // the levels look for their best modes while the SDs are still those of the start.
 LINDLEY_INLINE Optimum settle(Target& target, const Population& population, Vector position, bool explores);
 
+// Where the conflict is too weak for a second mode, it leaves a shoulder: a long level stretch of an SD,
+// along which a coefficient gives way to its prior. This is the best point with the SDs midway between those
+// of the mode and of a start with large ones.
+LINDLEY_INLINE Optimum find_shoulder(Target& target, const Population& population, const Optimum& mode,
+                                     Vector large);
+
 }  // namespace lindley::detail
 
 #ifndef LINDLEY_PRECOMPILED

@@ -116,6 +116,7 @@ inline void find_effects(Target& target, Vector& position, const std::vector<Ind
 inline Optimum settle_with_effects(Target& target, Vector position, const SpreadCoordinates& spreads,
                                    bool explores) {
   constexpr int most_rounds = 8, steps = 40;
+  constexpr double narrowest = 0.005;
   const Index size = target.dimension(), effects = size - target.dense_dimension();
   Rng rng(0);
   Vector noise = Vector::Zero(size);
@@ -135,7 +136,9 @@ inline Optimum settle_with_effects(Target& target, Vector position, const Spread
     for (const Index i : spreads.all) moved = std::max(moved, std::abs(optimum.position[i] - position[i]));
     optimum.converged = moved < 0.3;
     if (optimum.converged || round == most_rounds) {
-      optimum.log_density += 0.5 * (drawn - position).squaredNorm();
+      // Less the density of the draw. Effects that could hardly be moved sit on a spike, which has no mass.
+      const double width = std::max((drawn - position).norm() / noise.norm(), narrowest);
+      optimum.log_density += 0.5 * noise.squaredNorm() + static_cast<double>(effects) * std::log(width);
       return optimum;
     }
     position.head(size - effects) = optimum.position.head(size - effects);
@@ -151,6 +154,25 @@ LINDLEY_INLINE Optimum settle(Target& target, const Population& population, Vect
   if (target.learns()) return settle_with_effects(target, std::move(position), spreads, explores);
   position = optimise(target, std::move(position), {50, spreads.all, 0.05}).position;
   return optimise(target, std::move(position), {200, {}, 0.005, spreads.logarithms, 4});
+}
+
+LINDLEY_INLINE Optimum find_shoulder(Target& target, const Population& population, const Optimum& mode,
+                                     Vector large) {
+  const Index first = population.first_covariance_coordinate(), count = population.dimension() - first;
+  if (count == 0 || population.dimension() > largest_automatic_dense_block) return {};
+  const Vector sds = (large.segment(first, count) + mode.position.segment(first, count)) / 2;
+  large.head(first) = mode.position.head(first);
+  large.segment(first, count) = sds;
+  Vector gradient(large.size());
+  if (finite_log_density(target, large, gradient) == -infinity) return {};
+  const SpreadCoordinates spreads(population);
+  if (target.learns()) {
+    find_effects(target, large, spreads.all);
+  } else {
+    large = optimise(target, std::move(large), {50, spreads.all, 0.05}).position;
+  }
+  const double log_density = finite_log_density(target, large, gradient);
+  return {std::move(large), log_density};
 }
 
 }  // namespace lindley::detail

@@ -17,8 +17,8 @@ struct Ellipsoid {
   LINDLEY_INLINE void place(const Vector& standardised, Vector& position) const;
   [[nodiscard]] LINDLEY_INLINE double log_volume() const;
   [[nodiscard]] LINDLEY_INLINE double spread(Index coordinate) const;
-  // Whether the centres are within four spreads in every coordinate: the smaller of the two, or their mean.
-  [[nodiscard]] LINDLEY_INLINE bool overlaps(const Ellipsoid& other, bool by_smaller_spread) const;
+  // Whether a position is within four spreads of the centre in every coordinate.
+  [[nodiscard]] LINDLEY_INLINE bool reaches(const Vector& position) const;
 
   LINDLEY_INLINE void exchange(StateArchive& archive, Index size);
 };

@@ -38,11 +38,9 @@ LINDLEY_INLINE double Ellipsoid::spread(Index coordinate) const {
   return coordinate < dense ? shape.factor.row(coordinate).norm() : shape.scales[coordinate - dense];
 }
 
-LINDLEY_INLINE bool Ellipsoid::overlaps(const Ellipsoid& other, bool by_smaller_spread) const {
+LINDLEY_INLINE bool Ellipsoid::reaches(const Vector& position) const {
   for (Index i = 0; i < centre.size(); ++i) {
-    const double own = spread(i), others = other.spread(i);
-    const double reach = 4 * (by_smaller_spread ? std::min(own, others) : (own + others) / 2);
-    if (std::abs(centre[i] - other.centre[i]) > reach) return false;
+    if (std::abs(position[i] - centre[i]) > 4 * spread(i)) return false;
   }
   return true;
 }

@@ -1,10 +1,11 @@
-// NUTS within one mode, with the warm-up that learns its metric and its step size.
+// NUTS within one mode or one band of it, with the warm-up that learns its metric and its step size.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <utility>
 
+#include "lindley/detail/sampler/band.hpp"
 #include "lindley/detail/sampler/ellipsoid.hpp"
 #include "lindley/detail/sampler/warmup.hpp"
 #include "lindley/sampler/options.hpp"
@@ -19,14 +20,15 @@ class LocalChain {
   LocalChain() = default;
   // The density must be finite at the start. It uses the options that a Chain does, but not the seed.
   LINDLEY_INLINE LocalChain(std::shared_ptr<Target> target, Vector start, const SamplerOptions& options,
-                            Rng& rng);
+                            Rng& rng, const Band& band = {});
 
   LINDLEY_INLINE Transition step(const LogShare& log_share, Rng& rng);
-  // The point there, with a log density of minus infinity if it or its gradient is not finite.
+  // The point there, with the band's share in its density. That is zero if it or its gradient is not finite.
   LINDLEY_INLINE EvaluatedPoint evaluate(Vector position);
   void move_to(EvaluatedPoint point) { point_ = std::move(point); }
 
   [[nodiscard]] Target& target() const { return *target_; }
+  [[nodiscard]] const Band& band() const { return band_; }
   [[nodiscard]] const EvaluatedPoint& point() const { return point_; }
   [[nodiscard]] double step_size() const { return tuner_.step_size; }
   [[nodiscard]] Index warmup() const { return warmup_; }
@@ -52,6 +54,7 @@ class LocalChain {
   LINDLEY_INLINE void exchange(StateArchive& archive);
 
   std::shared_ptr<Target> target_;
+  Band band_;
   Index warmup_ = 0, iteration_ = 0, gradients_ = 0, all_leapfrogs_ = 0;
   int max_depth_ = 0, long_trajectories_ = 0, divergences_ = 0;
   bool has_failed_refit_ = false;

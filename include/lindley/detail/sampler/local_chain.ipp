@@ -13,8 +13,9 @@
 namespace lindley::detail {
 
 LINDLEY_INLINE LocalChain::LocalChain(std::shared_ptr<Target> target, Vector start,
-                                      const SamplerOptions& options, Rng& rng)
+                                      const SamplerOptions& options, Rng& rng, const Band& band)
     : target_(std::move(target)),
+      band_(band),
       warmup_(options.warmup ? *options.warmup : target_->usual_warmup()),
       max_depth_(options.max_treedepth),
       point_(evaluate(std::move(start))),
@@ -28,7 +29,8 @@ LINDLEY_INLINE LocalChain::LocalChain(std::shared_ptr<Target> target, Vector sta
 LINDLEY_INLINE EvaluatedPoint LocalChain::evaluate(Vector position) {
   ++gradients_;
   Vector gradient = Vector::Zero(position.size());
-  const double log_density = finite_log_density(*target_, position, gradient);
+  BandDensity density(*target_, band_);
+  const double log_density = finite_log_density(density, position, gradient);
   return {std::move(position), std::move(gradient), log_density};
 }
 
@@ -43,7 +45,8 @@ LINDLEY_INLINE void LocalChain::guess_metric(Metric metric) {
   const Index size = dense ? leading : 0;
   const Vector& gradient = point_.gradient;
 
-  Matrix precision = curvature(*target_, point_.position, size);
+  BandDensity density(*target_, band_);
+  Matrix precision = curvature(density, point_.position, size);
   gradients_ += 2 * size;
   // In an exponential tail there is no curvature, and the slope gives the scale.
   for (Index i = 0; i < size; ++i) {
@@ -61,10 +64,11 @@ LINDLEY_INLINE void LocalChain::guess_step_size(Rng& rng) {
   tuner_.step_size = std::min(1.0, 3.3 * std::sqrt(1 - tuner_.aim) / std::pow(size + 1, 0.25));
   tuner_.evidence = 1;
   const int needed = warmup_ < 20 ? 10 : 1;  // more care where little tuning follows
+  BandDensity density(*target_, band_);
   for (int accepted = 0; accepted < needed && tuner_.step_size > 1e-30;) {
     EvaluatedPoint trial = point_;
     ++gradients_;
-    if (nuts_.move(*target_, trial, tuner_.step_size, 1, 0, rng).acceptance > 0.3) {
+    if (nuts_.move(density, trial, tuner_.step_size, 1, 0, rng).acceptance > 0.3) {
       ++accepted;
     } else {
       tuner_.step_size /= 2;
@@ -144,8 +148,9 @@ LINDLEY_INLINE Transition LocalChain::step(const LogShare& log_share, Rng& rng) 
   EvaluatedPoint before = log_share ? point_ : EvaluatedPoint();
   // With one fixed step, every trajectory on a near-normal target can last just a full period.
   const double step = step_size() * (0.9 + 0.2 * rng.uniform());
+  BandDensity density(*target_, band_);
   Transition transition =
-      nuts_.move(*target_, point_, step, plan().depth_limit(iteration_, max_depth_), halving_limit(), rng);
+      nuts_.move(density, point_, step, plan().depth_limit(iteration_, max_depth_), halving_limit(), rng);
   if (transition.divergent && iteration_ > warmup_) ++divergences_;
   gradients_ += transition.leapfrogs;
   all_leapfrogs_ += transition.leapfrogs;
@@ -154,6 +159,9 @@ LINDLEY_INLINE Transition LocalChain::step(const LogShare& log_share, Rng& rng) 
     move_to(std::move(before));
     transition.log_density = point_.log_density;
   }
+  const double log_band_share = band_.log_share(point_.position);
+  transition.log_density -= log_band_share;
+  transition.energy += log_band_share;
   if (iteration_ <= warmup_) adapt(transition, rng);
   if (iteration_ == warmup_) tuner_.settle();
   return transition;
@@ -162,6 +170,7 @@ LINDLEY_INLINE Transition LocalChain::step(const LogShare& log_share, Rng& rng) 
 LINDLEY_INLINE void LocalChain::exchange(StateArchive& archive) {
   archive(warmup_, iteration_, gradients_, all_leapfrogs_, max_depth_, long_trajectories_, divergences_,
           has_failed_refit_);
+  archive(band_.coordinate, band_.lower, band_.upper, band_.softness, band_.log_weight);
   archive(point_.position, point_.gradient, point_.log_density);
   ellipsoid_.exchange(archive, target_->dense_dimension());
   archive(window_.count, window_.positions, window_.gradients, window_.moments);
@@ -184,15 +193,16 @@ LINDLEY_INLINE void LocalChain::restore(std::shared_ptr<Target> target, StateArc
   StateArchive::require(
       point_.position.size() == size && point_.gradient.size() == size &&
       ellipsoid_.shape.scales.size() == size - dense && max_depth_ >= 1 && max_depth_ <= deepest_tree &&
-      tuner_.step_size > 0 && window_.count <= iteration_ &&
-      std::ssize(window_.positions) == window_.count * dense &&
+      (band_.is_whole() || (band_.coordinate >= 0 && band_.coordinate < size)) && tuner_.step_size > 0 &&
+      window_.count <= iteration_ && std::ssize(window_.positions) == window_.count * dense &&
       window_.gradients.size() == window_.positions.size() &&
       (window_.count == 0 || (window_.moments.rows() == 4 && window_.moments.cols() == size - dense)));
   target_->restore(learnt);
 
   // A target of another density would go on without complaint, from the wrong distribution.
   Vector gradient(size);
-  const double change = target_->log_density(point_.position, gradient) - point_.log_density;
+  const double change =
+      BandDensity(*target_, band_).log_density(point_.position, gradient) - point_.log_density;
   StateArchive::require(std::abs(change) <= 1e-6 + 1e-9 * std::abs(point_.log_density));
   nuts_.set_metric(ellipsoid_.shape);
 }

@@ -14,6 +14,7 @@ struct Mode {
   std::vector<double> learnt{};  // the target's coordinates there
   Ellipsoid ellipsoid{};         // these two only once it is weighed
   double log_mass = 0;
+  int arrivals = 0;  // of independent starts
 };
 
 struct Optima {

@@ -69,8 +69,8 @@ class OptimumSearch {
   // highest, a still higher one may be as hard to find.
   [[nodiscard]] bool has_enough(int starts) const {
     constexpr int fewest_arrivals = 3;
-    const Index starts_for_each = rivals() >= 3 && target_.may_have_close_modes() ? 50 : 12;
     const int usual = target_.usual_starts(), more = modes_.size() > 1 ? std::min(usual, 40) : 0;
+    const Index starts_for_each = rivals() >= 3 ? std::min(4 * usual, 50) : 12;
     return arrivals_ >= fewest_arrivals && starts >= usual + more + starts_for_each * rivals();
   }
 
@@ -134,8 +134,8 @@ class OptimumSearch {
     // Effects that are only roughly integrated out leave false valleys within one mode.
     weigh_by_curvature(target_, mode);
     return std::find_if(modes_.begin(), modes_.end(), [&](const Mode& other) {
-      const Whitening& shape = (other.ellipsoid.centre.size() > 0 ? other : mode).ellipsoid.shape;
-      return mode.ellipsoid.overlaps({other.optimum.position.head(leading_), shape}, false);
+      return other.ellipsoid.centre.size() > 0 ? other.ellipsoid.reaches(mode.optimum.position)
+                                               : mode.ellipsoid.reaches(other.optimum.position);
     });
   }
 
@@ -148,6 +148,7 @@ class OptimumSearch {
     if (!has_borrowed && (known == modes_.begin() || gain > -0.1)) ++arrivals_;
 
     if (known == modes_.end()) known = modes_.emplace(modes_.end());
+    mode.arrivals = known->arrivals += has_borrowed ? 0 : 1;
     if (mode.optimum.log_density <= known->optimum.log_density) return;
     mode.learnt = target_.learnt();
     *known = std::move(mode);

@@ -15,10 +15,6 @@ LINDLEY_INLINE std::vector<Problem> sampler_problems(const Run& run, const Sampl
 // At most one, of the kind "modes". The draws are the run's.
 LINDLEY_INLINE std::vector<Problem> mode_problems(const Run& run, const Draws& draws);
 
-// Whether more iterations would cure all that is wrong, and twice as many can be afforded.
-LINDLEY_INLINE bool is_worth_running_on(const Run& run, const Draws& draws,
-                                        const std::vector<Problem>& problems, double affordable_gradients);
-
 }  // namespace lindley::detail
 
 #ifndef LINDLEY_PRECOMPILED

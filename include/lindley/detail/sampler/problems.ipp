@@ -8,6 +8,8 @@
 #include <string>
 #include <utility>
 
+#include "lindley/detail/sampler/ridge.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/draws/diagnostics.hpp"
 
@@ -77,23 +79,13 @@ inline std::optional<Problem> target_ess_problem(const Run& run) {
                  "Ask for more draws or chains, once any other problems are put right."};
 }
 
-// The share of the draws in each mode.
-inline Vector mode_shares(const Run& run) {
-  Vector shares = Vector::Zero(std::max<Index>(run.modes.crossing_chances.rows(), 1));
-  for (const Transition& draw : run.statistics)
-    shares[std::clamp<Index>(draw.mode, 0, shares.size() - 1)] += 1;
-  return shares / shares.sum();
-}
-
 // The variables in which two modes are furthest apart, in SDs within the first.
 inline std::string mode_differences(const Run& run, const Draws& draws, Index main, Index other) {
   const Matrix& values = run.modes.values;
+  const std::vector<Index> rows = rows_in_modes(run, {main});
   std::vector<std::pair<double, Index>> gaps;
   for (Index v = 0; v < values.rows(); ++v) {
-    std::vector<double> within;
-    for (Index row = 0; row < draws.size(); ++row) {
-      if (run.statistics[row].mode == main) within.push_back(draws.values()(row, v));
-    }
+    const Vector within = draws.values().col(v)(rows);
     const double gap = std::abs(values(v, other) - values(v, main)) / (within.size() > 1 ? sd(within) : 1);
     if (gap > 0) gaps.emplace_back(gap, v);
   }
@@ -108,42 +100,26 @@ inline std::string mode_differences(const Run& run, const Draws& draws, Index ma
   return joined(named, ", ");
 }
 
-// Chains that hardly overlap after many iterations will not come to agree.
-inline bool do_chains_overlap(const Run& run, const Draws& draws) {
-  constexpr double far_apart = 1.5;
-  for (Index v = 0; v < run.monitored; ++v) {
-    if (rhat(draws.column(v)) > far_apart) return false;
+// The modes that chains can reach from the given one, also by way of others. Either direction will do: a
+// chain seldom enters a mode with little mass, but leaves it at once.
+inline std::vector<Index> reachable_modes(const Matrix& chances, Index first) {
+  constexpr double least_chance = 0.01;
+  std::vector<Index> reached{first};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const Index from = reached[next];
+    append_new(reached, positions_where(chances.rows(), [&](Index to) {
+                 return chances(from, to) + chances(to, from) >= least_chance;
+               }));
   }
-  return true;
-}
-
-LINDLEY_INLINE bool is_worth_running_on(const Run& run, const Draws& draws,
-                                        const std::vector<Problem>& problems, double affordable_gradients) {
-  // Who asks for few draws, or for an ESS, has said what is enough.
-  constexpr Index fewest_draws = 1000, patient_thin = 8, most_thin = 256;
-  if (run.target_ess > 0 || run.chains * run.draws < fewest_draws || run.thin >= most_thin) return false;
-  bool falls_short = false, has_failed = false;
-  for (const Problem& problem : problems) {
-    const bool is_curable =
-        problem.kind == "rhat" || problem.kind == "ess_bulk" || problem.kind == "ess_tail";
-    if (problem.severity == Problem::Severity::failure && !is_curable) return false;
-    has_failed = has_failed || problem.severity == Problem::Severity::failure;
-    falls_short = falls_short || (is_curable && problem.severity != Problem::Severity::note);
-  }
-  auto spent = static_cast<double>(run.warmup_gradients);
-  for (const Transition& draw : run.statistics) spent += draw.leapfrogs;
-  // A failure is worth twice as much work as a warning.
-  return falls_short && 3 * spent < (has_failed ? 2 : 1) * affordable_gradients &&
-         (run.thin < patient_thin || do_chains_overlap(run, draws));
+  return reached;
 }
 
 LINDLEY_INLINE std::vector<Problem> mode_problems(const Run& run, const Draws& draws) {
-  constexpr double least_crossing_chance = 0.01, visible_share = 0.01;
   const ModeRecord& modes = run.modes;
   if (modes.values.cols() < 2) return {};
   const Vector shares = mode_shares(run);
-  Index main = 0;
-  shares.maxCoeff(&main);
+  const std::vector<Index> ridge = main_ridge(run, draws);
+  const Index main = ridge.front();
   Index second = main;
   const auto failure = [&](const std::string& finding, Index other) {
     return std::vector{Problem{
@@ -153,18 +129,17 @@ LINDLEY_INLINE std::vector<Problem> mode_problems(const Run& run, const Draws& d
   };
   if (modes.log_mass_left_out > std::log(visible_share))
     return failure("The posterior has more modes than can be sampled.", modes.values.cols() - 1);
-  // Either direction will do: a chain seldom enters a mode with little mass, but leaves it at once.
+  const std::vector<Index> reachable = reachable_modes(modes.crossing_chances, main);
   for (Index k = 0; k < shares.size(); ++k) {
-    if (k == main) continue;
-    if (modes.crossing_chances(k, main) + modes.crossing_chances(main, k) < least_crossing_chance)
+    if (!has_item(reachable, k))
       return failure("The posterior has modes between which the chains cannot cross.", k);
-    if (second == main || shares[k] > shares[second]) second = k;
+    if (!has_item(ridge, k) && (second == main || shares[k] > shares[second])) second = k;
   }
   if (second == main || shares[second] < visible_share) return {};
-  const auto percent = [&](Index k) { return rounded_text(std::round(100 * shares[k])) + "%"; };
+  const auto percent = [](double share) { return rounded_text(std::round(100 * share)) + "%"; };
   return {{Problem::Severity::warning, "modes",
-           "The posterior has several modes, and the two largest have " + percent(main) + " and " +
-               percent(second) + " of the draws. They differ in " +
+           "The posterior has several modes, and the two largest have " + percent(shares(ridge).sum()) +
+               " and " + percent(shares[second]) + " of the draws. They differ in " +
                mode_differences(run, draws, main, second) + ".",
            "The draws are in proportion, but a mean may lie between the modes: look at the densities."}};
 }
