@@ -186,7 +186,7 @@ class Trial {
     };
     while (!truth || !suffices()) {
       const double start = cpu_seconds();
-      truth = find_truth(model_, case_.generating, truth ? truth->effort + 1 : 0, number_);
+      truth = find_truth(model_, case_.generating, case_.images, truth ? truth->effort + 1 : 0, number_);
       cache_.keep(key, *truth);
       std::fprintf(stderr, "truth of %s: effort %d, ESS %.0f, %.2f s\n", title_.c_str(), truth->effort,
                    truth->least_ess(), cpu_seconds() - start);

@@ -3,12 +3,14 @@
 
 #include <cmath>
 #include <map>
+#include <numbers>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "lindley/core/distribution.hpp"
+#include "lindley/core/matrix.hpp"
 #include "lindley/core/random.hpp"
 #include "lindley/family/family.hpp"
 
@@ -46,6 +48,8 @@ struct Blueprint {
   std::string curve{};       // the right side of the main formula, in terms of x
   std::vector<double> xs{};  // the values of x that trials take in turn
   bool random_xs = false;    // x is instead uniform between the first and the last of those
+  // Other intercepts that give the same curve as these, where a search could miss some.
+  std::vector<Vector> (*images)(const Vector& intercepts) = nullptr;
 };
 
 inline constexpr int slider_end = 100;
@@ -175,6 +179,19 @@ inline Blueprint two_rates(Rng& rng, const std::string& /*name*/) {
   return blueprint;
 }
 
+// Half a turn of the phase makes up for the sign of the gain, and that for the signs of frequency and phase.
+inline std::vector<Vector> images_of_wave(const Vector& wave) {
+  std::vector<Vector> images;
+  for (const double sign : {1, -1}) {
+    for (int turns = -4; turns <= 4; ++turns) {
+      if (sign < 0 || turns != 0)
+        images.push_back(Vector{{wave[0], (turns % 2 == 0 ? sign : -sign) * wave[1], sign * wave[2],
+                                 sign * wave[3] + turns * std::numbers::pi}});
+    }
+  }
+  return images;
+}
+
 // The likelihood has a side lobe every few tenths of the frequency.
 inline Blueprint sinusoid(Rng& rng, const std::string& /*name*/) {
   Blueprint blueprint = noisy_curve(rng, "base + gain * sin(frequency * x + phase)",
@@ -182,6 +199,7 @@ inline Blueprint sinusoid(Rng& rng, const std::string& /*name*/) {
                                      {"gain", between(rng, 0.5, 2), 0.2, chance(rng, 0.3), normal(1, 1)},
                                      {"frequency", between(rng, 1, 3), 0.1, false, normal(2, 0.7)},
                                      {"phase", rng.normal(), 0.3, false, normal(0, 1)}});
+  blueprint.images = images_of_wave;
   blueprint.xs = {0, 10};
   blueprint.random_xs = true;
   return blueprint;

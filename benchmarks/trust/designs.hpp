@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "blueprints.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/io/analysis.hpp"
@@ -19,7 +20,8 @@ struct Case {
   std::string description;
   Analysis analysis;
   Table data;
-  Vector generating;  // a whole draw
+  Vector generating;           // a whole draw
+  std::vector<Vector> images;  // others with the same curve
 };
 
 class CaseGenerator {
@@ -38,12 +40,22 @@ class CaseGenerator {
     Vector responses = simulate_responses(planned, values, rng_);
     contaminate(responses, trials);
     choose_priors(planned, values, analysis.priors);
+    std::vector<Vector> images = images_of(values);
     return {detail::joined(notes_, ", "), std::move(analysis), trials.with({"y", responses}),
-            std::move(values)};
+            std::move(values), std::move(images)};
   }
 
  private:
   using Response = Blueprint::Response;
+
+  [[nodiscard]] std::vector<Vector> images_of(const Vector& values) const {
+    if (blueprint_.images == nullptr) return {};
+    return detail::mapped(blueprint_.images(values), [&](const Vector& intercepts) {
+      Vector image = values;
+      image.head(intercepts.size()) = intercepts;
+      return image;
+    });
+  }
 
   // Whether the design has this feature, which its description then names.
   bool feature(const std::string& name, bool possible, double probability) {

@@ -48,8 +48,10 @@ inline Scout scout_from(State start, double coldness, int stages, const Density&
 }
 
 // The first starts at the generating values, the second at the library's guesses, the others in the prior.
-inline std::vector<Scout> send_scouts(int count, int stages, const Vector& generating, Density& density,
-                                      Mover& mover, Rng& rng) {
+// Further ones start at those images of the generating values that the prior allows.
+inline std::vector<Scout> send_scouts(int count, int stages, const Vector& generating,
+                                      const std::vector<Vector>& images, Density& density, Mover& mover,
+                                      Rng& rng) {
   const Matrix prior_draws =
       draw_from_prior(density.population().model(), {.draws = 50 * count, .seed = rng()})
           .values()
@@ -63,6 +65,11 @@ inline std::vector<Scout> send_scouts(int count, int stages, const Vector& gener
     if (!std::isfinite(start.log_prior + start.log_likelihood)) continue;
     const double coldness = next < 0 ? 1 : std::pow(1e-4, rng.uniform());
     scouts.push_back(scout_from(std::move(start), coldness, stages, density, mover, rng));
+  }
+  const double lowest = density.state_at({generating.data(), size}).log_prior - 10;
+  for (const Vector& image : images) {
+    if (State start = density.state_at({image.data(), size}); start.log_prior > lowest)
+      scouts.push_back(scout_from(std::move(start), 1, stages, density, mover, rng));
   }
   if (scouts.empty()) throw Error("the reference sampler found no start with a finite density");
   return scouts;
@@ -102,12 +109,13 @@ class Ladder {
 class Tempering {
  public:
   // Each step of effort brings more scouts and more rungs.
-  Tempering(const AnyModel& model, const Vector& generating, int effort, Rng rng)
+  Tempering(const AnyModel& model, const Vector& generating, const std::vector<Vector>& images, int effort,
+            Rng rng)
       : rng_(rng),
         density_(model),
         mover_(density_, rng_, effort > 0 || model.wiring().curve.has_value()),
-        scouts_(send_scouts((model.wiring().curve ? 12 : 5) << effort, 8 + 2 * effort, generating, density_,
-                            mover_, rng_)),
+        scouts_(send_scouts((model.wiring().curve ? 12 : 5) << effort, 8 + 2 * effort, generating, images,
+                            density_, mover_, rng_)),
         atlas_(regions_of(scouts_)) {
     // The second ladder starts as far from the first as it can, so that their agreement means most.
     drop_stragglers();

@@ -85,9 +85,10 @@ inline Truth summarise_ladders(const std::vector<std::vector<double>>& draws, In
 }
 
 // Runs until it is precise or its budget is spent. Each step of effort has four times as much of both.
-inline Truth find_truth(const AnyModel& model, const Vector& generating, int effort, Index number) {
+inline Truth find_truth(const AnyModel& model, const Vector& generating, const std::vector<Vector>& images,
+                        int effort, Index number) {
   const double times = std::pow(4, effort), wanted_ess = 1000 * times, budget = 1.5 * times;
-  Tempering tempering(model, generating, effort, Rng(2).stream(number).stream(effort));
+  Tempering tempering(model, generating, images, effort, Rng(2).stream(number).stream(effort));
   const double scouting = tempering.nominal_seconds();
   std::vector<std::vector<double>> draws;
   tempering.run(80, draws);
