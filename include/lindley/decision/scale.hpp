@@ -34,6 +34,7 @@ struct Scale {
   std::string shift_parameter{};  // "ndt": a parameter that adds to the shift, ...
   double shift_factor = 1;        // ... times this
   std::string per{};              // the covariate of a slope
+  bool is_circular = false;       // an angle in radians, which is averaged and subtracted on the circle
 
   [[nodiscard]] bool is_change() const { return form == Form::difference || form == Form::interaction; }
   [[nodiscard]] bool is_log() const { return transform == Transform::log; }

@@ -7,7 +7,9 @@
 #include <functional>
 #include <utility>
 
+#include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/predict/averaging.hpp"
 #include "lindley/detail/predict/nesting.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
@@ -16,11 +18,39 @@
 namespace lindley {
 namespace detail {
 
+// The fitted rows with each latent covariate at its posterior mean, and so as known.
+inline Table with_latent_means(const ModelDraws& source) {
+  const Design& design = source.design();
+  Table table = design.data();
+  for (std::size_t v = 0; v < design.latents().size(); ++v) {
+    const std::string& name = design.latents()[v].name;
+    Vector values = copy_of(table[name].numbers());
+    for (const LatentValue& value : design.latent_values(v))
+      values[value.row] = mean(source.draws().column(source.model().variables().latents[v] + value.level));
+    table = table.with({name, std::vector<double>(values.begin(), values.end())});
+  }
+  return table.select(
+      filtered(table.names(), [](const std::string& name) { return name != row_number_column; }));
+}
+
+inline void refuse_merged_sequences(const AnyModel& model, const Outcome& outcome,
+                                    std::span<const std::string> set) {
+  for (const std::string& name : model.design().options().state.by) {
+    if (!has_name(set, name) ||
+        !outcome_function(model, separate_outcomes(model, outcome).front().outcome).uses_states(model))
+      continue;
+    throw Error(in_quotes(name) + " tells sequences apart, so it cannot be set in all rows; put it in `by`");
+  }
+}
+
 // The sample, with all its rows set to each combination of some variables' values in turn.
 class Counterfactuals {
  public:
-  Counterfactuals(const ModelDraws& source, std::vector<std::string> variables, const AverageOptions& options)
+  // `moved` is a covariate that the caller changes from each row's own value.
+  Counterfactuals(const ModelDraws& source, std::vector<std::string> variables, const AverageOptions& options,
+                  const std::string& moved)
       : source_(source), options_(options), varied_(std::move(variables)) {
+    require_one_response(source.model());
     const Design& design = source.design();
     require_distinct_names(varied_);
     std::vector<Column> columns;
@@ -35,9 +65,14 @@ class Counterfactuals {
     refuse_trials(design, set_);
     settings_ = crossed(columns);
 
-    sample_.table = options.rows.value_or(design.data());
+    refuse_merged_sequences(source.model(), options.outcome, set_);
+    fixes_latents_ =
+        !options.rows && std::ranges::any_of(design.latents(), [&](const LatentVariable& latent) {
+          return latent.name == moved || has_name(set_, latent.name);
+        });
+    sample_.table = fixes_latents_ ? with_latent_means(source) : options.rows.value_or(design.data());
     Combinations combinations = combinations_of(sample_.table, options.by);
-    const Vector trials = design.trials_of(sample_.table);
+    const Vector trials = row_counts(design, sample_.table);
     const std::vector<double> totals = combination_totals(combinations, Numbers<const double>(trials));
     for (Index row = 0; row < trials.size(); ++row) {
       const Index combination = combinations.of_row[row];
@@ -70,6 +105,9 @@ class Counterfactuals {
         (options_.by.empty() ? "" : ", by " + joined(options_.by, " and ")) +
         (varied_.empty() ? "" : ", all set in turn to each " + joined(varied_, " and ")) + ".");
     if (source_.design().rows().has_trials()) heading.notes.emplace_back("Each row counts by its trials.");
+    if (source_.design().family_use().weighted) heading.notes.emplace_back("Each row counts by its weight.");
+    if (fixes_latents_)
+      heading.notes.emplace_back("Covariates in mi() and me() start from their posterior means.");
     for (const Nest& nest : nests_) heading.notes.push_back(nesting_note(nest));
     if (!fixed_.empty()) heading.notes.push_back("At " + joined(fixed_, ", ") + ".");
     return {source_,
@@ -109,7 +147,7 @@ class Counterfactuals {
     std::vector<std::string> stated = nest.columns();
     std::erase_if(stated, [&](const std::string& name) { return !has_name(set_, name); });
     const Combinations fitted = combinations_of(design.data(), nest.columns());
-    const Vector trials = design.trials_of(design.data());
+    const Vector trials = row_counts(design, design.data());
     std::vector<double> shares = combination_totals(fitted, Numbers<const double>(trials));
     for (std::size_t combination = 0; combination < shares.size(); ++combination) {
       if (labels_at(design.data(), stated, fitted.first_rows[combination]) !=
@@ -145,6 +183,7 @@ class Counterfactuals {
   std::vector<Nest> nests_;         // that have a variable which is set
   Table settings_;
   WeightedRows sample_;
+  bool fixes_latents_ = false;
 };
 
 // A request in the columns of the raw data.
@@ -162,7 +201,7 @@ inline Estimates counterfactual_averages(const AverageRequest& request,
                                          const std::string& slope_in = {}) {
   if (request.options.step)
     throw Error("a step applies only to the comparison of a covariate that is not in `at`");
-  const Counterfactuals sample(request.source, variables, request.options);
+  const Counterfactuals sample(request.source, variables, request.options, slope_in);
   Averages averages = slope_in.empty() ? sample.averages("average_predictions", "Average predictions")
                                        : sample.averages("average_slopes", "Average slopes", "", slope_in);
   sample.for_each([&](const WeightedRows& rows) { averages.add(rows); });
@@ -175,7 +214,7 @@ inline Estimates stepped_predictions(const ModelDraws& source, const std::string
   const double step = options.step.value_or(1);
   if (step == 0 || !std::isfinite(step)) throw Error("the step must be a finite number other than 0");
   const std::string raised = covariate + (step > 0 ? " + " : " - ") + exact_text(std::abs(step));
-  const Counterfactuals sample(source, {}, options);
+  const Counterfactuals sample(source, {}, options, covariate);
   Averages averages = sample.averages("average_predictions", "Average predictions", covariate);
   sample.for_each([&](WeightedRows rows) {
     for (std::vector<std::string>& labels : rows.labels) labels.insert(labels.begin(), covariate);

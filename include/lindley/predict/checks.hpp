@@ -13,7 +13,8 @@
 namespace lindley {
 
 struct CheckOptions {
-  // By default the mean and, without groups, the SD; for successes, their proportion.
+  // By default the mean and, without groups, the SD; for successes, their proportion; for unordered
+  // categories, their shares; for angles, the circular mean and SD.
   std::vector<Statistic> statistics{};
   std::vector<std::string> by{};
   std::string binned{};  // a covariate to cut into bins of about equal counts
@@ -57,6 +58,13 @@ LINDLEY_INLINE PredictiveCheck predictive_check(const ModelDraws& source, const 
 LINDLEY_INLINE PredictiveCheck participant_check(const ModelDraws& source, CheckOptions options = {});
 
 LINDLEY_INLINE Sheet tabulate(const PredictiveCheck& check);
+
+namespace detail {
+
+// The share of replicates above the observed value, with ties counting half.
+LINDLEY_INLINE double mid_p_value(QuantityView replicates, double observed);
+
+}  // namespace detail
 
 }  // namespace lindley
 

@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/outcome/angles.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/predict/grid.hpp"
@@ -54,8 +56,31 @@ inline Column binned_column(const Column& column, int bins) {
   return {column.name(), std::move(factor)};
 }
 
+// The circle is cut opposite the data's own direction, so that replicates compare with it on a line.
+inline Statistic circular_mean_near_data(const AnyModel& model) {
+  const double centre = resultant_of(Numbers<const double>(model.design().rows().response)).direction;
+  Statistic statistic("circular_mean");
+  statistic.of = [centre](Statistic::Values y, Statistic::Values) {
+    return angle_nearest(resultant_of(y).direction, centre);
+  };
+  return statistic;
+}
+
+inline std::vector<Statistic> default_statistics(const AnyModel& model, const Outcome& outcome,
+                                                 bool has_groups) {
+  if (outcome == Outcome::observation() && is_nominal(model)) return category_shares(model);
+  if (outcome_function(model, outcome).scale.is_circular)
+    return {circular_mean_near_data(model), "circular_sd"};
+  const bool successes =
+      model.family().counts_successes() && (outcome == Outcome::observation() || outcome == Outcome::mean());
+  if (successes) return {"proportion"};
+  return has_groups ? std::vector<Statistic>{"mean"}
+                    : std::vector<Statistic>{Statistic("mean"), Statistic("sd")};
+}
+
 // Each statistic of each group of the model's rows, the groups varying fastest.
 struct GroupedStatistics {
+  std::vector<Index> rows;  // the fitted ones that a data set has
   Table table;
   std::vector<std::string> factors;
   Combinations combinations;
@@ -64,8 +89,13 @@ struct GroupedStatistics {
   std::vector<std::vector<double>> trials;  // of each group
 
   GroupedStatistics(const ModelDraws& source, const CheckOptions& options, const Outcome& outcome)
-      : table(source.design().data()), factors(options.by), statistics(options.statistics) {
+      : rows(replicated_rows(source.design())),
+        table(source.design().data()),
+        factors(options.by),
+        statistics(options.statistics) {
+    require_one_response(source.model());
     for (const Column& column : options.columns) table = table.with(column);
+    table = table.take(rows);
     if (options.binned.empty() && options.bins != CheckOptions{}.bins)
       throw Error("bins need a covariate in `binned`");
     if (!options.binned.empty()) factors.insert(factors.begin(), options.binned);
@@ -77,13 +107,17 @@ struct GroupedStatistics {
     for (Index combination = 0; combination < members.size(); ++combination) {
       std::vector<double>& own = trials.emplace_back();
       for (const Index row : members[combination])
-        own.push_back(source.design().rows().observation(row).trials);
+        own.push_back(source.design().rows().observation(rows[row]).trials);
     }
-    if (!statistics.empty()) return;
-    const bool successes = source.model().family().counts_successes() &&
-                           (outcome == Outcome::observation() || outcome == Outcome::mean());
-    statistics = {successes ? "proportion" : "mean"};
-    if (!successes && factors.empty()) statistics.emplace_back("sd");
+    if (statistics.empty()) statistics = default_statistics(source.model(), outcome, !factors.empty());
+    for (const Statistic& statistic : statistics) {
+      if (outcome != Outcome::observation() || !is_nominal(source.model()) ||
+          statistic.units != Statistic::Units::response)
+        continue;
+      throw Error("the categories of " + source.design().response_name() +
+                  " have no order, so they have no " + statistic.name +
+                  "; name no statistic, and the check is of their shares");
+    }
   }
 
   [[nodiscard]] Index size() const { return members.size() * std::ssize(statistics); }
@@ -132,11 +166,12 @@ inline Estimates replicated_statistics(const ModelDraws& source, const GroupedSt
   }
   require_room_for(replicator.size(), groups.size());
   Matrix values(replicator.size(), groups.size());
-  replicator.for_each([&](Index replicate, const Vector& y) { values.row(replicate) = groups.of(y); });
+  replicator.for_each(
+      [&](Index replicate, const Vector& y, const Vector&) { values.row(replicate) = groups.of(y); });
   return summarised(std::move(result), std::move(values), replicator.chains(), source.draws().warnings());
 }
 
-inline double mid_p_value(QuantityView replicates, double observed) {
+LINDLEY_INLINE double mid_p_value(QuantityView replicates, double observed) {
   if (std::isnan(observed) || replicates.values().hasNaN()) return not_a_number;
   // Equal counts give means that differ in their last bits, with the order of the sum.
   const double rounding = 1e-12 * std::abs(observed);
@@ -173,7 +208,7 @@ LINDLEY_INLINE PredictiveCheck predictive_check(const ModelDraws& source, const 
       .replicated = detail::replicated_statistics(source, groups, options, Outcome::observation()),
       .binned = options.binned,
       .grouping = has_participants ? design.grouping_names()[g] : ""};
-  const Vector observed = groups.of(detail::observed_responses(source.model()));
+  const Vector observed = groups.of(detail::observed_at(source.model(), groups.rows));
   for (Index i = 0; i < groups.size(); ++i) {
     const std::span<const Index> rows = groups.members[i % groups.members.size()];
     PredictiveCheck::Row& row = check.rows.emplace_back();
@@ -181,7 +216,8 @@ LINDLEY_INLINE PredictiveCheck predictive_check(const ModelDraws& source, const 
     row = {statistic.name, observed[i], detail::mid_p_value(check.draws().column(i), observed[i]),
            std::ssize(rows)};
     row.units = statistic.units;
-    if (has_participants) row.participants = detail::levels_of_rows(design, g, rows);
+    if (has_participants)
+      row.participants = detail::levels_of_rows(design, g, detail::values_at_rows(groups.rows, rows));
     if (!options.binned.empty()) {
       row.position = mean(detail::values_at_rows(groups.table[options.binned].cells().numbers, rows));
     }

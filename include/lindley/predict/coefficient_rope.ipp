@@ -8,6 +8,7 @@
 
 #include "lindley/decision/planning.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/predict/grid.hpp"
 #include "lindley/predict/scales.hpp"
 
@@ -26,20 +27,24 @@ LINDLEY_INLINE CoefficientRope coefficient_rope(const ModelDraws& source, Interv
         "Target of the changes in the response's units: the typical participant, from the "
         "reference of each factor and the mean of each covariate.");
   }
+  if (has_baseline && source.design().family_use().truncated)
+    table.notes.emplace_back("Those changes are of the whole distribution, before it was truncated.");
   return table;
 }
 
 LINDLEY_INLINE std::vector<ScaledEffect> detail::chosen_coefficients(const ModelDraws& source,
                                                                      const CoefficientRopeOptions& options) {
   const Design& design = source.design();
-  const Index only = options.parameter.empty()
-                         ? -1
-                         : position_of(options.parameter,
-                                       detail::mapped(design.predictors(), &Predictor::name), "formula for");
+  if (!options.parameter.empty())
+    position_of(options.parameter, mapped(design.predictors(), &Predictor::name), "formula for");
   const std::vector<ScaledEffect> all = scaled_coefficients(source, options.log_response);
   std::vector<ScaledEffect> chosen;
   for (std::size_t c = 0; c < all.size(); ++c) {
-    if (only >= 0 && design.coefficients()[c].predictor != only) continue;
+    const DesignColumn& column = design.coefficients()[c];
+    if (!options.parameter.empty() && design.predictors()[column.predictor].name != options.parameter)
+      continue;
+    // The steps of mo() and the straight part of a smooth are no effects by themselves.
+    if (column.kind == DesignColumn::Kind::derived || column.kind == DesignColumn::Kind::smooth) continue;
     if (!options.log_ratios) chosen.push_back(all[c]);
     if (options.log_ratios && all[c].scale.is_change()) chosen.push_back(as_log_ratio(all[c]));
   }
@@ -48,11 +53,13 @@ LINDLEY_INLINE std::vector<ScaledEffect> detail::chosen_coefficients(const Model
 }
 
 LINDLEY_INLINE double pooled_sd(const ModelDraws& source, const std::string& factor) {
+  detail::require_one_response(source.model());
   const Design& design = source.design();
   const Vector& response = design.rows().response;
   if (response.size() == 0) throw Error("a planned design has no responses, so it has no pooled SD");
   if (source.model().likelihood().parameters()[0].link != Link::identity ||
-      source.model().likelihood().has_stimulus()) {
+      source.model().likelihood().has_stimulus() || !detail::locates_response(source.model()) ||
+      detail::is_mixture(source.model()) || detail::is_circular(source.model())) {
     throw Error("the coefficients of the " + source.model().family().spec.name +
                 " family are not in the response's units, so a pooled SD gives no ROPE for them");
   }

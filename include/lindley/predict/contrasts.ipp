@@ -8,6 +8,7 @@
 #include <map>
 #include <utility>
 
+#include "lindley/detail/outcome/angles.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/predict/row_engine.hpp"
@@ -162,7 +163,7 @@ inline Matrix log_measures(const Estimates& estimates) {
   const bool is_plain = scale.is_proportional() || scale.transform == Transform::logit ||
                         scale.transform == Transform::identity;
   if (estimates.log_ratios.size() > 0) return estimates.log_ratios;
-  if (scale.transform == Transform::other || (scale.is_change() && !is_plain)) {
+  if (scale.transform == Transform::other || scale.is_circular || (scale.is_change() && !is_plain)) {
     throw Error("a ratio of " + estimates.outcome + " means nothing; estimate the mean, and compare that");
   }
   Matrix logs = estimates.values.values();
@@ -205,6 +206,18 @@ inline Matrix contrasted_columns(const Matrix& columns, std::span<const Contrast
   return result;
 }
 
+// Each angle is taken on the side of the circle that is nearest to the contrast's first.
+inline Matrix contrasted_angles(const Matrix& angles, std::span<const ContrastTerms> contrasts) {
+  Matrix result = Matrix::Zero(angles.rows(), std::ssize(contrasts));
+  for (Index c = 0; c < result.cols(); ++c) {
+    for (const auto& [row, weight] : contrasts[c].terms) {
+      for (Index s = 0; s < result.rows(); ++s)
+        result(s, c) += weight * angle_nearest(angles(s, row), angles(s, contrasts[c].terms.front().first));
+    }
+  }
+  return result;
+}
+
 // A contrast that is linear in the coefficients may be estimable though its terms are not.
 inline void mark_contrasts_on_prior(Estimates& result, const Estimates& estimates,
                                     std::span<const ContrastTerms> contrasts, bool ratio) {
@@ -226,7 +239,10 @@ inline Estimates evaluated_contrasts(Estimates result, const Estimates& estimate
                                      std::span<const ContrastTerms> contrasts, bool ratio) {
   require_room_for(estimates.values.size(), std::ssize(contrasts));
   mark_contrasts_on_prior(result, estimates, contrasts, ratio);
-  Matrix values = contrasted_columns(ratio ? log_measures(estimates) : estimates.values.values(), contrasts);
+  Matrix values =
+      estimates.scale.is_circular && !ratio
+          ? contrasted_angles(estimates.values.values(), contrasts)
+          : contrasted_columns(ratio ? log_measures(estimates) : estimates.values.values(), contrasts);
   if (ratio && values.hasNaN()) {
     const std::string& measure =
         estimates.scale.transform == Scale::Transform::identity ? estimates.outcome : estimates.scale.units;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lindley/decision/hypothesis.hpp"
+#include "lindley/detail/outcome/angles.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/draws/summary.hpp"
 
@@ -29,8 +30,10 @@ LINDLEY_INLINE Estimates summarised(Estimates estimates, Matrix values, int chai
   std::vector<std::string> names, not_finite;
   std::unordered_map<std::string, int> uses;
   for (Estimate& row : estimates.rows) {
-    const QuantityView draws(
-        std::span(values.col(std::ssize(names)).data(), static_cast<std::size_t>(values.rows())));
+    const std::span<double> column(values.col(std::ssize(names)).data(),
+                                   static_cast<std::size_t>(values.rows()));
+    if (estimates.scale.is_circular) unwrap_angles(column);
+    const QuantityView draws(std::span<const double>{column});
     if (row.name.empty()) row.name = combination_name(estimates.factors, row.labels);
     if (const int use = ++uses[row.name]; use > 1) row.name += " #" + std::to_string(use);
     const SortedDraws sorted(draws);

@@ -37,7 +37,14 @@ LINDLEY_INLINE std::vector<std::string> column_names(std::span<const Column> col
 // A predictor or an id; an Error for any other name.
 LINDLEY_INLINE const DataVariable& variable_named(const Design& design, const std::string& name);
 
-// As if each trial had a row of its own.
+inline bool is_predictor(const DataVariable& variable) {
+  return variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::numeric;
+}
+
+// How often each row counts: its trials, times its weight.
+LINDLEY_INLINE Vector row_counts(const Design& design, const Table& table);
+
+// As if each trial had a row of its own. Missing values are left out.
 LINDLEY_INLINE std::pair<double, double> mean_and_sd_over_trials(std::span<const double> numbers,
                                                                  const Vector& trials);
 

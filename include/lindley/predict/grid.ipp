@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "lindley/data/transform.hpp"
+#include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
 #include "lindley/detail/predict/nesting.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
@@ -60,7 +61,9 @@ inline Column given_grid_values(const Design& design, const DataVariable& variab
 inline std::vector<Index> rows_of_few_values(std::span<const double> numbers, std::size_t most) {
   std::vector<Index> rows;
   for (Index row = 0; row < std::ssize(numbers); ++row) {
-    if (std::ranges::any_of(rows, [&](Index seen) { return numbers[seen] == numbers[row]; })) continue;
+    if (std::isnan(numbers[row]) ||
+        std::ranges::any_of(rows, [&](Index seen) { return numbers[seen] == numbers[row]; }))
+      continue;
     if (rows.size() == most) return {};
     rows.push_back(row);
   }
@@ -68,12 +71,25 @@ inline std::vector<Index> rows_of_few_values(std::span<const double> numbers, st
   return rows;
 }
 
+LINDLEY_INLINE Vector row_counts(const Design& design, const Table& table) {
+  Vector counts = Vector::Ones(table.rows());
+  for (const auto& [addition, values] : addition_values(design.plan().additions, table)) {
+    if (addition.member == &Observation::trials || addition.member == &Observation::weight)
+      counts.array() *= values.array();
+  }
+  return counts;
+}
+
 LINDLEY_INLINE std::pair<double, double> mean_and_sd_over_trials(std::span<const double> numbers,
                                                                  const Vector& trials) {
-  const double count = total(trials), centre = dot(numbers, trials) / count;
+  Vector values = copy_of(numbers);
+  const Vector counts = values.array().isNaN().select(0, trials);
+  values = values.array().isNaN().select(0, values);
+  const double count = total(counts), centre = dot(values, counts) / count;
   double squares = 0;
-  for (Index row = 0; row < trials.size(); ++row) squares += trials[row] * std::pow(numbers[row] - centre, 2);
-  return {centre, std::sqrt(squares / (count - 1))};
+  for (Index row = 0; row < counts.size(); ++row) squares += counts[row] * std::pow(values[row] - centre, 2);
+  // Weights may sum to one, or to less.
+  return {centre, std::sqrt(squares / (count >= 2 ? count - 1 : count))};
 }
 
 LINDLEY_INLINE Column grid_values(const Design& design, const std::string& name, std::span<const Column> at,
@@ -87,7 +103,7 @@ LINDLEY_INLINE Column grid_values(const Design& design, const std::string& name,
   const std::span<const double> numbers = column.numbers();
   if (const auto rows = rows_of_few_values(numbers, compared ? 10 : 2); !rows.empty())
     return column.take(rows);
-  const auto [centre, spread] = mean_and_sd_over_trials(numbers, design.trials_of(design.data()));
+  const auto [centre, spread] = mean_and_sd_over_trials(numbers, row_counts(design, design.data()));
   if (!compared) return {name, {centre}};
   // Rounded to three digits of the SD, so that the labels are short and yet exact.
   const double unit = std::pow(10.0, std::floor(std::log10(spread)) - 2);
@@ -123,7 +139,7 @@ LINDLEY_INLINE Targets grid_targets(const Design& design, Targets targets,
                                     std::span<const std::string> names) {
   std::vector<std::string> ids_used, ids_unused;
   const std::vector<For> stated = resolve_targets(design, targets, For::these);
-  for (Index g = 0; g < std::ssize(stated); ++g) {
+  for (Index g = 0; g < std::ssize(design.factors()); ++g) {
     const std::vector<std::string> columns = grouping_columns(design, g);
     const auto is_given = [&](const std::string& column) { return has_name(names, column); };
     const auto is_id = [&](const std::string& column) {
@@ -149,9 +165,8 @@ LINDLEY_INLINE Table prediction_grid(const AnyModel& model, const std::vector<Co
   std::vector<std::string> names = detail::column_names(at);
   const Design design = detail::in_source_columns(model.design(), names);
   for (const DataVariable& variable : design.variables()) {
-    const bool predicts =
-        variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::numeric;
-    if (predicts && !detail::has_name(names, variable.name)) names.push_back(variable.name);
+    if (detail::is_predictor(variable) && !detail::has_name(names, variable.name))
+      names.push_back(variable.name);
   }
   Table grid = detail::crossed(detail::mapped(
       names, [&](const std::string& name) { return detail::grid_values(design, name, at, false); }));

@@ -18,7 +18,8 @@ struct GroupEffectOptions {
   bool hdi = true;
 };
 
-// Deviations are named `r_subject[3,Intercept]`, and totals `subject[3,Intercept]`.
+// Deviations are named `r_subject[3,Intercept]`, and totals `subject[3,Intercept]`. Under gr(by = ), a level
+// has only the effects of its own group.
 LINDLEY_INLINE Estimates group_effects(const ModelDraws& source, const GroupEffectOptions& options = {});
 
 struct IndividualEffectOptions {
@@ -36,6 +37,9 @@ LINDLEY_INLINE Estimates individual_effects(const ModelDraws& source,
 namespace detail {
 
 LINDLEY_INLINE std::string effect_label(const Design& design, const DesignColumn& effect);
+
+// All but the functions of smooths.
+LINDLEY_INLINE std::vector<Index> plain_effects(const Grouping& grouping);
 
 }  // namespace detail
 }  // namespace lindley

@@ -6,8 +6,11 @@
 #include <optional>
 #include <utility>
 
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/predict/effect_spread.hpp"
+#include "lindley/detail/predict/effects_by_factor.hpp"
 #include "lindley/detail/predict/own_values.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/predict/grid.hpp"
 #include "lindley/predict/scales.hpp"
 
@@ -18,16 +21,22 @@ LINDLEY_INLINE std::string effect_label(const Design& design, const DesignColumn
   return design.predictors()[effect.predictor].prefix + effect.name;
 }
 
+LINDLEY_INLINE std::vector<Index> plain_effects(const Grouping& grouping) {
+  return positions_where(std::ssize(grouping.effects),
+                         [&](Index e) { return !grouping.effects[e].is_penalised(); });
+}
+
 inline std::vector<Index> chosen_effects(const Design& design, const Grouping& grouping,
                                          const std::vector<std::string>& wanted) {
   require_distinct_names(wanted);
-  std::vector<std::string> labels;
-  for (const DesignColumn& effect : grouping.effects) labels.push_back(effect_label(design, effect));
-  std::vector<Index> chosen;
-  for (const std::string& label : wanted.empty() ? labels : wanted) {
-    chosen.push_back(position_of(label, labels, "effect"));
+  const std::vector<Index> plain = plain_effects(grouping);
+  if (plain.empty()) {
+    throw Error("the effects of " + grouping.name + " are smooth curves; predict on a grid that has " +
+                grouping.name + " instead");
   }
-  return chosen;
+  const auto labels = mapped(plain, [&](Index e) { return effect_label(design, grouping.effects[e]); });
+  return mapped(wanted.empty() ? labels : wanted,
+                [&](const std::string& label) { return plain[position_of(label, labels, "effect")]; });
 }
 
 // Effects of several predictors share no units, and intercepts beside slopes no meaning as percentages.
@@ -72,12 +81,14 @@ LINDLEY_INLINE Estimates group_effects(const ModelDraws& source, const GroupEffe
                          ", on the scale of the linear predictor.");
   if (options.totals) detail::note_enclosing_effects(result, design, g, "the enclosing");
   Matrix values(source.draws().size(), std::ssize(effects) * std::ssize(grouping.levels));
+  const std::vector<std::vector<bool>> has_effect = detail::effects_of_levels(design, g);
   for (const Index e : effects) {
     const std::string label = detail::effect_label(design, grouping.effects[e]);
     std::optional<detail::OwnValue> own;
     if (options.totals)
       detail::note_missing_centre(result, own.emplace(detail::own_effect(source.model(), g, e)), label);
     for (Index level = 0; level < std::ssize(grouping.levels); ++level) {
+      if (!has_effect[level][e]) continue;
       const Index deviation = source.model().variables().groups[g].effect(level, e);
       values.col(std::ssize(result.rows)) =
           own ? own->at(source.draws(), level) : Vector(source.draws().values().col(deviation));
@@ -86,6 +97,7 @@ LINDLEY_INLINE Estimates group_effects(const ModelDraws& source, const GroupEffe
           {options.totals ? total : design.effect_name(g, level, e), {grouping.levels[level], label}});
     }
   }
+  values.conservativeResize(Eigen::NoChange, std::ssize(result.rows));
   return detail::summarised(std::move(result), std::move(values), source.draws().chains(),
                             source.draws().warnings());
 }
@@ -112,8 +124,9 @@ LINDLEY_INLINE Estimates individual_effects(const ModelDraws& source,
   owners.insert(owners.begin(), g);
   std::vector<Matrix> deviations(design.groupings().size());
   for (const Index owner : owners) {
-    deviations[owner] = detail::draw_with_factors(detail::effect_factors(source, owner),
-                                                  std::ssize(design.groupings()[owner].effects), rng);
+    deviations[owner] =
+        detail::draw_effects(detail::effect_factors(source, owner), detail::effect_degrees(source, owner),
+                             std::ssize(design.groupings()[owner].effects), rng);
   }
   Matrix values(source.draws().size(), std::ssize(effects));
   for (const Index e : effects) {

@@ -19,7 +19,7 @@ enum class Weighting { equal, proportional };
 LINDLEY_INLINE Weighting weighting_from(std::string_view name);
 
 struct MeansOptions {
-  std::optional<Outcome> outcome{};  // by default the linear predictor; of a psychometric family, the mean
+  std::optional<Outcome> outcome{};  // by default the `default_outcome_of_means`
   Targets target{};                  // by default typical, unless the means are by participant
   std::vector<Column> at{};          // the values of covariates, or the levels of factors to keep
   Weighting weights = Weighting::equal;
@@ -29,6 +29,10 @@ struct MeansOptions {
   int threads = 0;
   bool derived = false;  // covariates are as in the design's own data, not as they were before `derive`
 };
+
+// The linear predictor, if one describes the response. Otherwise the mean; for unordered categories, and with
+// cs(), the probability of each category.
+LINDLEY_INLINE Outcome default_outcome_of_means(const AnyModel& model);
 
 // One for each combination of the variables, the first varying fastest.
 LINDLEY_INLINE Estimates marginal_means(const ModelDraws& fitted, const VariableNames& by,

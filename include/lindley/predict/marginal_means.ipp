@@ -9,8 +9,11 @@
 
 #include "lindley/detail/design/variables.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/predict/averaging.hpp"
+#include "lindley/detail/predict/effects_by_factor.hpp"
 #include "lindley/detail/predict/nesting.hpp"
+#include "lindley/detail/predict/row_terms.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
 #include "lindley/detail/text/positions.hpp"
 
@@ -23,7 +26,13 @@ inline std::vector<std::string> variables_behind(const Design& design, const Out
   for (const DesignColumn& column : design.columns()) {
     if (!outcome.uses[column.predictor]) continue;
     for (const TermVariable& variable : column.variables) append_all(read, variable.columns);
+    if (!is_for_some_levels(column)) continue;
+    // The factor in gr(by = ) is among these.
+    for (const DataVariable& variable : design.variables()) {
+      if (variable.role == DataVariable::Role::factor) read.push_back(variable.name);
+    }
   }
+  if (outcome.uses_row) append_all(read, columns_of_family(design));
   if (design.curve() && outcome.uses_row) {
     for (const std::string& name : names_in(substituted(*design.curve(), design.definitions()))) {
       if (design.data().has(name)) read.push_back(design.data()[name].name());
@@ -50,8 +59,8 @@ class ReferenceGrid {
     for (const std::string& name : column_names(options.at)) {
       if (!has_name(by_, name)) names_.push_back(name);
     }
-    const bool has_stimulus = source.model().likelihood().has_stimulus();
-    row_options_ = {.outcome = options.outcome.value_or(has_stimulus ? Outcome::mean() : Outcome::link()),
+
+    row_options_ = {.outcome = options.outcome.value_or(default_outcome_of_means(source.model())),
                     .target = grid_targets(design_, options.target, names_),
                     .seed = options.seed,
                     .threads = options.threads};
@@ -96,9 +105,7 @@ class ReferenceGrid {
     refuse_trials(design_, names_);
     const std::size_t stated = names_.size();
     for (const DataVariable& variable : design_.variables()) {
-      const bool predicts =
-          variable.role == DataVariable::Role::factor || variable.role == DataVariable::Role::numeric;
-      if (predicts && !has_name(names_, variable.name)) names_.push_back(variable.name);
+      if (is_predictor(variable) && !has_name(names_, variable.name)) names_.push_back(variable.name);
     }
     std::vector<std::string> matter = relevant;
     matter.insert(matter.end(), names_.begin(), names_.begin() + static_cast<Index>(stated));
@@ -106,7 +113,10 @@ class ReferenceGrid {
     for (std::size_t i = 0; i < names_.size(); ++i) {
       const std::string& name = names_[i];
       if (i >= stated && !has_name(relevant, name) && !has_name(id_columns(), name)) {
-        columns_.push_back(design_.data()[name].take(std::array<Index, 1>{0}));
+        const Column& column = design_.data()[name];
+        Index row = 0;
+        while (column.is_missing(row)) ++row;
+        columns_.push_back(column.take(std::array{row}));
         continue;
       }
       const Column& values = columns_.emplace_back(grid_values(design_, name, options_.at, i < by_.size()));
@@ -125,7 +135,7 @@ class ReferenceGrid {
   [[nodiscard]] std::vector<std::string> id_columns() const {
     const std::vector<For> targets = resolve_targets(design_, row_options_.target, For::typical);
     std::vector<std::string> ids;
-    for (Index g = 0; g < std::ssize(targets); ++g) {
+    for (Index g = 0; g < std::ssize(design_.factors()); ++g) {
       for (const std::string& column : grouping_columns(design_, g)) {
         if (targets[g] == For::these && !has_name(ids, column)) ids.push_back(column);
       }
@@ -138,7 +148,7 @@ class ReferenceGrid {
     if (options_.weights == Weighting::equal) return weights;
     const Combinations observed = combinations_of(design_.data(), counted_);
     std::map<std::vector<std::string>, double> counts;
-    const Vector trials = design_.trials_of(design_.data());
+    const Vector trials = row_counts(design_, design_.data());
     const std::vector<double> totals = combination_totals(observed, Numbers<const double>(trials));
     for (std::size_t c = 0; c < totals.size(); ++c) counts[observed.labels[c]] = totals[c];
     for (Index row = 0; row < grid.rows(); ++row) weights[row] = counts[labels_at(grid, counted_, row)];
@@ -227,6 +237,14 @@ class ReferenceGrid {
 LINDLEY_INLINE Weighting weighting_from(std::string_view name) {
   const std::array<std::string, 2> names{"equal", "proportional"};
   return static_cast<Weighting>(detail::position_of(name, names, "weighting"));
+}
+
+LINDLEY_INLINE Outcome default_outcome_of_means(const AnyModel& model) {
+  detail::require_one_response(model);
+  if (detail::is_nominal(model) || model.design().family_use().category_specific)
+    return Outcome::probabilities();
+  const AnyFamily& family = model.likelihood().traits();
+  return family.has_stimulus || family.main_names.size() > 1 ? Outcome::mean() : Outcome::link();
 }
 
 LINDLEY_INLINE Estimates marginal_means(const ModelDraws& fitted, const VariableNames& by,

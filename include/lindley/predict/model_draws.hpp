@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "lindley/draws/draws.hpp"
@@ -25,6 +26,9 @@ class ModelDraws {
   [[nodiscard]] const Draws& draws() const { return draws_; }
   [[nodiscard]] Quantity operator[](std::string_view name) const { return draws_[name]; }
   [[nodiscard]] bool is_prior() const { return origin_ == Origin::prior; }
+
+  // One of several responses, with its own variables. A model of one response needs no name.
+  [[nodiscard]] LINDLEY_INLINE ModelDraws response(std::string_view name) const;
 
  private:
   AnyModel model_;

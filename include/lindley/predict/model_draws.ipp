@@ -20,6 +20,17 @@ LINDLEY_INLINE ModelDraws::ModelDraws(AnyModel model, Draws draws, Origin origin
   if (draws_.size() == 0) throw Error("there are no draws to predict from");
 }
 
+LINDLEY_INLINE ModelDraws ModelDraws::response(std::string_view name) const {
+  const AnyModel& own = model_.response(name);
+  if (model_.responses().empty()) return *this;
+  const std::vector<Index> places = model_.places_of(own);
+  Matrix values(draws_.size(), std::ssize(places));
+  for (Index v = 0; v < values.cols(); ++v) values.col(v) = draws_.values().col(places[v]);
+  return {own,
+          Draws(own.variables().names, std::move(values), draws_.chains()).with_warnings(draws_.warnings()),
+          origin_};
+}
+
 LINDLEY_INLINE ModelDraws prior_draws(const AnyModel& model, const PriorDrawOptions& options) {
   return {model, draw_from_prior(model, options), ModelDraws::Origin::prior};
 }

@@ -22,6 +22,11 @@ LINDLEY_INLINE std::optional<Outcome> detail::listed_outcome(const Expression& e
   if (word == "link") return Outcome::link(is_word ? argument.text : to_text(argument));
   if (word == "level") return Outcome::level(evaluate_constant(argument));
   if (word != "probability") return std::nullopt;
+  if (argument.is_call("==")) {
+    const Expression& label = argument.arguments[1];
+    return Outcome::probability(argument.arguments[0].text + " == " +
+                                (label.kind == Expression::Kind::label ? label.text : to_text(label)));
+  }
   return is_word ? Outcome::probability(argument.text) : Outcome::probability(evaluate_constant(argument));
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct PredictedRows {
   std::vector<bool> rests_on_prior{};  // empty if no row does
   std::vector<std::string> notes{};
   Warnings warnings{};
+  bool is_circular = false;  // then summaries are taken about the mean direction, and may pass pi
 };
 
 // Each has a value for each row.
@@ -45,6 +47,9 @@ struct Predictions : PredictedRows {
 
 struct PredictedDraws : PredictedRows {
   Draws values{};  // row[1], row[2], ...
+  // For new observations of a family with decisions: that of each value, as a position among the labels.
+  Draws decisions{};
+  std::vector<std::string> decision_labels{};
 
   [[nodiscard]] const Draws& draws() const { return values; }
 };
@@ -55,6 +60,19 @@ LINDLEY_INLINE PredictedDraws predict_draws(const ModelDraws& source, const Pred
 
 LINDLEY_INLINE Sheet tabulate(const Predictions& predictions);
 LINDLEY_INLINE Sheet tabulate(const PredictedDraws& predictions);
+
+namespace detail {
+
+LINDLEY_INLINE Predictions blank_predictions(const PredictedRows& rows);
+
+// The `rows`, which count from `first`, share these draws.
+LINDLEY_INLINE void record_predictions(Predictions& predictions, Index first, std::span<const Index> rows,
+                                       const Vector& given);
+
+// Gives a sheet the columns of a table before its own. Its rows stand for these rows of the table.
+LINDLEY_INLINE void prepend_data(Sheet& sheet, const Table& table, std::span<const Index> rows);
+
+}  // namespace detail
 
 }  // namespace lindley
 

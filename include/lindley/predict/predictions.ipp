@@ -6,8 +6,12 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/detail/linalg/vectors.hpp"
 #include "lindley/detail/lists/quantiles.hpp"
+#include "lindley/detail/outcome/angles.hpp"
+#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/predict/estimates.hpp"
 #include "lindley/predict/row_engine.hpp"
 
@@ -27,21 +31,24 @@ inline RowOptions row_options_for(const ModelDraws& source, const PredictOptions
 
 inline PredictedRows predicted_rows(const RowEngine& engine, const Table& rows, double level) {
   PredictedRows result{engine.outcome().description,       rows,           level,
-                       engine.inputs().resting_on_prior(), engine.notes(), engine.warnings()};
+                       engine.inputs().resting_on_prior(), engine.notes(), engine.warnings(),
+                       engine.outcome().scale.is_circular};
   std::vector<bool>& resting = result.rests_on_prior;
   if (std::find(resting.begin(), resting.end(), true) == resting.end()) resting.clear();
   if (!resting.empty()) result.warnings.emplace_back(resting_on_prior_warning);
   return result;
 }
 
-inline Predictions blank_predictions(const PredictedRows& rows) {
+LINDLEY_INLINE Predictions blank_predictions(const PredictedRows& rows) {
   const Vector blank(rows.rows.rows());
   return {rows, blank, blank, blank, blank, blank};
 }
 
-// The `rows`, which count from `first`, share these draws.
-inline void record_predictions(Predictions& predictions, Index first, std::span<const Index> rows,
-                               const Vector& draws) {
+LINDLEY_INLINE void record_predictions(Predictions& predictions, Index first, std::span<const Index> rows,
+                                       const Vector& given) {
+  Vector unwrapped;
+  if (predictions.is_circular) unwrap_angles(Numbers<double>(unwrapped = given));
+  const Vector& draws = predictions.is_circular ? unwrapped : given;
   const double centre = mean(draws), spread = sd(draws), level = predictions.level;
   const auto quantiles =
       quantiles_of(std::span(draws.data(), draws.size()), {(1 - level) / 2, 0.5, (1 + level) / 2});
@@ -55,7 +62,7 @@ inline void record_predictions(Predictions& predictions, Index first, std::span<
 }
 
 // The rows again for each category, with its label in a new column.
-inline PredictedRows rows_of_categories(PredictedRows one, const Design& design,
+inline PredictedRows rows_of_categories(PredictedRows one, const AnyModel& model,
                                         const std::vector<LabelledOutcome>& outcomes) {
   std::vector<Index> repeated;
   Factor categories;
@@ -66,7 +73,7 @@ inline PredictedRows rows_of_categories(PredictedRows one, const Design& design,
   }
   std::string name = "category";
   while (one.rows.has(name)) name.insert(0, "predicted.");
-  one.outcome = "the probability of each category of " + design.response_name();
+  one.outcome = "the probability of each category of " + categories_name(model);
   one.rows = one.rows.take(repeated).with({name, std::move(categories)});
   one.rests_on_prior = values_at_rows(one.rests_on_prior, repeated);
   return one;
@@ -89,7 +96,7 @@ struct PredictionEngines {
     }
     rows = predicted_rows(engines.front(), given, options.level);
     for (const RowEngine& engine : engines) merge_warnings(rows.warnings, engine.warnings());
-    if (outcomes.size() > 1) rows = rows_of_categories(std::move(rows), source.design(), outcomes);
+    if (outcomes.size() > 1) rows = rows_of_categories(std::move(rows), source.model(), outcomes);
   }
 };
 
@@ -100,6 +107,25 @@ inline SheetCell data_cell(const Column& column, Index row) {
   const double value = column.cells().numbers[row];
   if (value == std::floor(value) && std::abs(value) < 1e15) return static_cast<Index>(value);
   return value;
+}
+
+LINDLEY_INLINE void prepend_data(Sheet& sheet, const Table& table, std::span<const Index> rows) {
+  const auto shown =
+      filtered(table.columns(), [](const Column& column) { return column.name() != row_number_column; });
+  std::vector<SheetColumn> headings;
+  for (const Column& column : shown) {
+    const std::string& name = column.name();
+    headings.push_back(
+        {std::ranges::count(sheet.columns, name, &SheetColumn::key) > 0 ? "data." + name : name, name});
+  }
+  sheet.columns.insert(sheet.columns.begin(), headings.begin(), headings.end());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::vector<SheetCell> cells;
+    cells.reserve(sheet.columns.size());
+    for (const Column& column : shown) cells.push_back(data_cell(column, rows[i]));
+    append_all(cells, sheet.rows[i]);
+    sheet.rows[i] = std::move(cells);
+  }
 }
 
 }  // namespace detail
@@ -134,6 +160,12 @@ LINDLEY_INLINE PredictedDraws predict_draws(const ModelDraws& source, const Pred
   for (Index row = 1; row <= values.cols(); ++row) names.push_back("row[" + std::to_string(row) + "]");
   result.values =
       Draws(std::move(names), std::move(values), source.draws().chains()).with_warnings(result.warnings);
+  if (options.outcome == Outcome::observation() && source.model().likelihood().traits().has_decisions()) {
+    PredictOptions of_decisions = options;
+    of_decisions.outcome = Outcome::decision();
+    result.decisions = predict_draws(source, of_decisions).values;
+    result.decision_labels = source.design().family_use().decisions;
+  }
   return result;
 }
 
@@ -148,21 +180,14 @@ LINDLEY_INLINE Sheet tabulate(const Predictions& predictions) {
               .notes = predictions.notes,
               .warnings = predictions.warnings};
   if (!predictions.rests_on_prior.empty()) sheet.columns.push_back({"rests_on_prior", "Rests on prior"});
-  std::vector<SheetColumn> data;
-  for (const std::string& name : predictions.rows.names()) {
-    const auto clashes = [&](const SheetColumn& column) { return column.key == name; };
-    data.push_back({std::ranges::any_of(sheet.columns, clashes) ? "data." + name : name, name});
-  }
-  sheet.columns.insert(sheet.columns.begin(), data.begin(), data.end());
   sheet.rows.resize(static_cast<std::size_t>(predictions.rows.rows()));
   for (Index row = 0; row < predictions.rows.rows(); ++row) {
     std::vector<SheetCell>& cells = sheet.rows[row];
-    cells.reserve(sheet.columns.size());
-    for (const Column& column : predictions.rows.columns()) cells.push_back(detail::data_cell(column, row));
-    cells.insert(cells.end(), {predictions.mean[row], predictions.sd[row], predictions.median[row],
-                               predictions.lower[row], predictions.upper[row]});
+    cells = {predictions.mean[row], predictions.sd[row], predictions.median[row], predictions.lower[row],
+             predictions.upper[row]};
     if (!predictions.rests_on_prior.empty()) cells.emplace_back(bool{predictions.rests_on_prior[row]});
   }
+  detail::prepend_data(sheet, predictions.rows, detail::all_positions(predictions.rows.rows()));
   return sheet;
 }
 

@@ -3,10 +3,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "lindley/detail/outcome/outcome_function.hpp"
+#include "lindley/detail/predict/censoring.hpp"
 #include "lindley/predict/model_draws.hpp"
 #include "lindley/predict/targets.hpp"
 
@@ -26,6 +29,12 @@ struct ReplicatedData {
   Matrix replicates{};  // a column for each data set
   std::vector<std::string> notes{};
   Warnings warnings{};
+  // The fitted row behind each value. One with a whole weight comes that often, and an imputed one never.
+  std::vector<Index> rows{};
+  // Of a family with decisions, as positions among the labels.
+  std::vector<std::string> decision_labels{};
+  Vector observed_decisions{};
+  Matrix decisions{};
 };
 
 LINDLEY_INLINE ReplicatedData replicated_data(const ModelDraws& source, const ReplicateOptions& options = {});
@@ -34,15 +43,24 @@ LINDLEY_INLINE Sheet tabulate(const ReplicatedData& data);
 
 namespace detail {
 
-// Streams an outcome of all rows, draw by draw.
+// The fitted rows that make up a data set, as `ReplicatedData::rows`.
+LINDLEY_INLINE std::vector<Index> replicated_rows(const Design& design);
+
+// The responses of those rows, and their decisions. Empty where there are none.
+LINDLEY_INLINE Vector observed_at(const AnyModel& model, std::span<const Index> rows);
+LINDLEY_INLINE Vector decisions_at(const Design& design, std::span<const Index> rows);
+
+// Streams an outcome of those rows, draw by draw. Later trials follow from the simulated ones.
 class Replicator {
  public:
-  using Visitor = std::function<void(Index replicate, const Vector& values)>;
+  // Only new observations of a family with decisions come with any.
+  using Visitor = std::function<void(Index replicate, const Vector& values, const Vector& decisions)>;
 
   // With `draws` of zero, it uses them all.
   LINDLEY_INLINE Replicator(ModelDraws source, const Outcome& outcome, const ReplicateOptions& options);
 
   [[nodiscard]] Index size() const { return size_; }
+  [[nodiscard]] const std::vector<Index>& rows() const { return rows_; }
   [[nodiscard]] const OutcomeFunction& outcome() const { return outcome_; }
   [[nodiscard]] LINDLEY_INLINE int chains() const;
   [[nodiscard]] LINDLEY_INLINE std::vector<std::string> notes() const;
@@ -60,6 +78,9 @@ class Replicator {
   std::vector<For> targets_;
   std::vector<Matrix> factors_;  // of the groupings with new levels
   Index size_;
+  bool of_responses_;
+  std::vector<Index> rows_;
+  std::optional<Censoring> censoring_;
 };
 
 }  // namespace detail

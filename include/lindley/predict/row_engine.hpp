@@ -11,6 +11,7 @@
 #include "lindley/detail/outcome/outcome_function.hpp"
 #include "lindley/detail/predict/quadrature.hpp"
 #include "lindley/detail/predict/row_inputs.hpp"
+#include "lindley/detail/predict/student_scales.hpp"
 
 namespace lindley {
 
@@ -22,6 +23,7 @@ struct RowOptions {
   bool per_trial = false;         // every row has one trial, so that an expected count is a proportion
   std::uint64_t seed = 1;
   int threads = 0;
+  bool ignores_autoregression = false;  // otherwise rows with responses carry their residuals forward
 };
 
 // Results depend on the seed alone, whatever the threads.
@@ -34,6 +36,10 @@ class RowEngine {
   // `numbers` take the place of those that the options' rows would give.
   LINDLEY_INLINE explicit RowEngine(const ModelDraws& source, const RowOptions& options = {},
                                     std::optional<DesignRows> numbers = {});
+
+  // With a function of the caller's in place of the options' outcome.
+  LINDLEY_INLINE RowEngine(const ModelDraws& source, const RowOptions& options,
+                           std::optional<DesignRows> numbers, detail::OutcomeFunction outcome);
 
   [[nodiscard]] Index rows() const { return inputs_.rows().size; }
   [[nodiscard]] Index draws() const { return inputs_.source().draws().size(); }
@@ -55,6 +61,11 @@ class RowEngine {
                                                     std::span<const double> weight_of_row,
                                                     Index combinations) const;
 
+  // The same for angles, with weights that are not negative: the direction of the sum of unit vectors.
+  [[nodiscard]] LINDLEY_INLINE Matrix mean_directions(std::span<const Index> combination_of_row,
+                                                      std::span<const double> weight_of_row,
+                                                      Index combinations) const;
+
  private:
   struct Worker;
 
@@ -62,6 +73,10 @@ class RowEngine {
   [[nodiscard]] LINDLEY_INLINE bool has_closed_form() const;
   [[nodiscard]] LINDLEY_INLINE detail::Partition<Index> distinct_rows() const;
   [[nodiscard]] LINDLEY_INLINE detail::NormalRule choose_rule() const;
+  [[nodiscard]] LINDLEY_INLINE detail::Averaged averaged() const;
+  LINDLEY_INLINE void for_each_weighted(
+      std::span<const Index> combination_of_row, std::span<const double> weight_of_row, Index combinations,
+      const std::function<void(Index combination, double weight, const Vector& draws)>& add) const;
   LINDLEY_INLINE void evaluate(Index row, Worker& worker, Vector& results) const;
 
   detail::OutcomeFunction outcome_;
@@ -70,7 +85,9 @@ class RowEngine {
   bool per_trial_;
   Rng rng_;
   int threads_;
-  std::optional<detail::NormalRule> rule_;  // for a population average with no closed form
+  std::optional<detail::NormalRule> rule_;      // for a population average with no closed form
+  std::vector<detail::ScaleNode> scale_nodes_;  // and for one over t effects
+  std::vector<std::string> row_notes_;
 };
 
 namespace detail {

@@ -7,8 +7,12 @@
 #include <utility>
 
 #include "lindley/detail/predict/effect_spread.hpp"
+#include "lindley/detail/predict/effects_by_factor.hpp"
+#include "lindley/detail/predict/row_terms.hpp"
 #include "lindley/detail/system/threads.hpp"
 #include "lindley/detail/text/positions.hpp"
+
+#include "lindley/detail/lists/lists.hpp"
 
 namespace lindley {
 namespace detail {
@@ -18,18 +22,51 @@ inline constexpr Index most_predicted_values = Index{1} << 29;  // 4 GB
 
 LINDLEY_INLINE DesignRows design_rows_for(const Design& design, const RowOptions& options,
                                           const std::string& slope_in) {
-  return rows_for_targets(design, options.rows.value_or(design.data()),
-                          resolve_targets(design, options.target, For::these),
-                          {.allow_new_levels = options.allow_new_levels,
-                           .read_response = options.outcome.kind == Outcome::Kind::log_likelihood,
-                           .slope_in = slope_in});
+  const Table& table = options.rows ? *options.rows : design.data();
+  const std::vector<For> targets = resolve_targets(design, options.target, For::these);
+  DesignRows rows = rows_for_targets(
+      design, table, targets,
+      {.allow_new_levels = options.allow_new_levels,
+       .read_response = options.outcome.kind == Outcome::Kind::log_likelihood || design.is_sequential(),
+       .slope_in = slope_in});
+  keep_own_effects(design, targets, rows);
+  supply_common_bounds(design, table, rows);
+  return rows;
 }
 
-inline RowInputs row_inputs_for(const ModelDraws& source, const RowOptions& options, std::vector<bool> used,
-                                std::optional<DesignRows> rows) {
+// Whether the outcome at these rows is given the rows before them. An Error if it has to be, and can't.
+inline bool follows_sequences(const ModelDraws& source, const RowOptions& options,
+                              const OutcomeFunction& outcome, const DesignRows& rows,
+                              std::span<const For> targets) {
+  const AnyModel& model = source.model();
+  const Design& design = model.design();
+  if (design.has_state() ? !outcome.uses_states(model)
+                         : !design.is_sequential() || !outcome.uses[model.wiring().sources.front()])
+    return false;
+  const bool is_known = has_history(design, options.rows ? *options.rows : design.data(), rows);
+  if (!design.has_state() && outcome.kind != Outcome::Kind::log_likelihood) {
+    // Residuals from any other target would carry the participants' own effects.
+    return is_known && !options.ignores_autoregression && !source.is_prior() &&
+           std::ranges::count(targets, For::these) == std::ssize(targets);
+  }
+  if (!is_known && design.has_state()) {
+    const auto parameters =
+        mapped(model.wiring().curve_inputs, [&](int p) { return design.predictors()[p].name; });
+    throw Error(outcome.description +
+                " depends on a state, which has a value only in whole sequences with their responses. Ask "
+                "for a parameter (" +
+                joined(parameters, ", ") +
+                "), for averages over the fitted rows, or for predictive statistics");
+  }
+  if (!is_known) throw Error("under ar(), a log likelihood needs whole series, with every response");
+  return true;
+}
+
+inline RowInputs row_inputs_for(const ModelDraws& source, const RowOptions& options,
+                                const OutcomeFunction& outcome, std::optional<DesignRows> rows) {
   const Design& design = source.design();
   std::vector<For> targets = resolve_targets(design, options.target, For::these);
-  const bool needs_response = options.outcome.kind == Outcome::Kind::log_likelihood;
+  const bool needs_response = outcome.kind == Outcome::Kind::log_likelihood;
   if (options.rows && !rows) rows = design_rows_for(design, options);
   if (needs_response && (rows ? *rows : design.rows()).response.size() == 0) {
     throw Error("a log likelihood needs the response " + in_quotes(design.response_name()) + " in the rows");
@@ -42,7 +79,15 @@ inline RowInputs row_inputs_for(const ModelDraws& source, const RowOptions& opti
       }
     }
   }
-  return {source, std::move(rows), std::move(targets), std::move(used), Rng(options.seed).stream(0)};
+  RowInputs::Context context{.scores_responses = needs_response};
+  if (follows_sequences(source, options, outcome, rows ? *rows : design.rows(), targets))
+    context.history = options.rows.value_or(design.data());
+  return {source,
+          std::move(rows),
+          std::move(targets),
+          outcome.uses,
+          Rng(options.seed).stream(0),
+          std::move(context)};
 }
 
 // At most `count` evenly spaced rows.
@@ -50,6 +95,16 @@ inline Matrix thinned_rows(const Matrix& all, Index count) {
   Matrix kept(std::min(count, all.rows()), all.cols());
   for (Index i = 0; i < kept.rows(); ++i) kept.row(i) = all.row(i * all.rows() / kept.rows());
   return kept;
+}
+
+inline void require_weighted_rows(Index rows, std::span<const Index> combination_of_row,
+                                  std::span<const double> weight_of_row, Index combinations) {
+  const auto is_combination = [&](Index combination) {
+    return combination >= 0 && combination < combinations;
+  };
+  if (std::ssize(combination_of_row) != rows || std::ssize(weight_of_row) != rows ||
+      !std::ranges::all_of(combination_of_row, is_combination))
+    throw Error("each of the " + counted(rows, "row") + " needs a weight and one of the combinations");
 }
 
 LINDLEY_INLINE void append_columns(Matrix& all, const Matrix& more) {
@@ -94,9 +149,9 @@ struct RowEngine::Worker {
     engine.outcome_.evaluate({inputs, curve_data, rows, family_parameters}, rng, results);
   }
 
-  [[nodiscard]] detail::NormalIntegral integral(Index row) {
-    return {scratch.inputs, engine.inputs_.varying(), engine.inputs_.varying_factors(row),
-            engine.outcome_.kind == Outcome::Kind::log_likelihood, std::ref(*this)};
+  [[nodiscard]] detail::NormalIntegral integral(Index row, const detail::RowInputs::Scales& scales = {}) {
+    return {scratch.inputs, engine.inputs_.varying(), engine.inputs_.varying_factors(row, scales),
+            engine.averaged(), std::ref(*this)};
   }
 
   // One for each thread. A deque, since they must not move.
@@ -109,8 +164,13 @@ struct RowEngine::Worker {
 
 LINDLEY_INLINE RowEngine::RowEngine(const ModelDraws& source, const RowOptions& options,
                                     std::optional<DesignRows> numbers)
-    : outcome_(detail::outcome_function(source.model(), options.outcome)),
-      inputs_(detail::row_inputs_for(source, options, outcome_.uses, std::move(numbers))),
+    : RowEngine(source, options, std::move(numbers),
+                detail::outcome_function(source.model(), options.outcome)) {}
+
+LINDLEY_INLINE RowEngine::RowEngine(const ModelDraws& source, const RowOptions& options,
+                                    std::optional<DesignRows> numbers, detail::OutcomeFunction outcome)
+    : outcome_(std::move(outcome)),
+      inputs_(detail::row_inputs_for(source, options, outcome_, std::move(numbers))),
       curve_data_(outcome_.uses_row ? source.model().curve_data(inputs_.rows()) : Matrix()),
       per_trial_(options.per_trial),
       rng_(Rng(options.seed).stream(1)),
@@ -118,8 +178,18 @@ LINDLEY_INLINE RowEngine::RowEngine(const ModelDraws& source, const RowOptions& 
   if (per_trial_ && outcome_.kind == Outcome::Kind::log_likelihood) {
     throw Error("a log likelihood needs each row's own trials; it cannot be per trial");
   }
+  if (inputs_.sequences() && !inputs_.varying().empty()) {
+    throw Error(outcome_.description +
+                " depends on earlier trials, so it cannot be averaged over the population; use the target "
+                "\"new\" or \"typical\"");
+  }
+  if (options.rows && outcome_.uses_row)
+    row_notes_ = detail::notes_on_lacking_terms(source.design(), *options.rows,
+                                                outcome_.kind == Outcome::Kind::observation);
   const bool averages = !inputs_.varying().empty() && outcome_.kind != Outcome::Kind::observation;
-  if (averages && !has_closed_form()) rule_ = choose_rule();
+  if (!averages || has_closed_form()) return;
+  scale_nodes_ = detail::student_scale_nodes(inputs_.varying_degrees());
+  rule_ = choose_rule();
 }
 
 LINDLEY_INLINE std::vector<std::string> RowEngine::notes() const {
@@ -133,6 +203,14 @@ LINDLEY_INLINE std::vector<std::string> RowEngine::notes() const {
                     design.grouping_names()[g] + ".");
   }
   if (per_trial_ && outcome_.uses_row && design.rows().has_trials()) notes.emplace_back("Per trial.");
+  detail::append_all(notes, row_notes_);
+  if (inputs_.sequences()) {
+    notes.emplace_back("Each row is predicted from the recorded rows before it.");
+  } else if (design.autoregressive_order() > 0) {
+    notes.emplace_back("ar() plays no part: each row is predicted as the first of its series.");
+  }
+  if (design.family_use().censored && outcome_.uses_row && outcome_.kind != Outcome::Kind::log_likelihood)
+    notes.emplace_back("Predictions are of the true value, without censoring.");
   return notes;
 }
 
@@ -155,12 +233,22 @@ LINDLEY_INLINE Observation RowEngine::observation_at(Index row) const {
 }
 
 LINDLEY_INLINE bool RowEngine::has_closed_form() const {
-  return outcome_.shape != detail::OutcomeFunction::Shape::other &&
+  using Shape = detail::OutcomeFunction::Shape;
+  const bool is_normal =
+      std::ranges::all_of(inputs_.varying_degrees(), [](const Vector& one) { return one.size() == 0; });
+  return (outcome_.shape == Shape::linear || (outcome_.shape != Shape::other && is_normal)) &&
          inputs_.varying() == std::vector{outcome_.main_input};
+}
+
+LINDLEY_INLINE detail::Averaged RowEngine::averaged() const {
+  if (outcome_.kind == Outcome::Kind::log_likelihood) return detail::Averaged::logarithms;
+  return outcome_.scale.is_circular ? detail::Averaged::angles : detail::Averaged::numbers;
 }
 
 LINDLEY_INLINE detail::Partition<Index> RowEngine::distinct_rows() const {
   const DesignRows& rows = inputs_.rows();
+  if (const auto& sequences = inputs_.sequences())
+    return {{sequences->order().begin(), sequences->order().end()}, detail::all_positions(rows.size + 1)};
   if (outcome_.kind == Outcome::Kind::observation) {
     return detail::partition_by<Index>(detail::all_positions(rows.size), rows.size);
   }
@@ -168,7 +256,11 @@ LINDLEY_INLINE detail::Partition<Index> RowEngine::distinct_rows() const {
   if (outcome_.uses_row) {
     detail::split_by_columns(classes, curve_data_);
     detail::split_by_columns(classes, rows.stimulus);
+    detail::split_by_columns(classes, Matrix(rows.columns.transpose()));
     for (const auto& [addition, values] : rows.additions) {
+      const bool is_recorded = addition.member == &Observation::weight || detail::is_simulated(addition) ||
+                               addition.member == &Observation::end;
+      if (is_recorded && outcome_.kind != Outcome::Kind::log_likelihood) continue;
       if (!per_trial_ || addition.member != &Observation::trials) detail::split_by_columns(classes, values);
     }
   }
@@ -182,12 +274,26 @@ LINDLEY_INLINE detail::NormalRule RowEngine::choose_rule() const {
   const Index count = std::min(most_rows, distinct.size());
   std::deque<Worker> workers = Worker::crew(*this, static_cast<int>(count));
   std::vector<detail::NormalIntegral> examples;
+  const detail::RowInputs::Scales wide = detail::wide_student_scales(inputs_.varying_degrees());
   for (Index i = 0; i < count; ++i) {
     const Index row = distinct[i * (distinct.size() - 1) / std::max<Index>(count - 1, 1)].front();
     workers[i].move_to(row);
-    detail::NormalIntegral& example = examples.emplace_back(workers[i].integral(row));
+    detail::NormalIntegral& example = examples.emplace_back(workers[i].integral(row, wide));
     example.inputs = detail::thinned_rows(example.inputs, most_draws);
     example.factors = detail::thinned_rows(example.factors, most_draws);
+  }
+  const AnyModel& model = inputs_.source().model();
+  const Support& support = model.likelihood().support();
+  const bool is_centre = outcome_.kind == Outcome::Kind::mean || outcome_.kind == Outcome::Kind::median;
+  const bool is_bounded =
+      outcome_.kind == Outcome::Kind::probability || averaged() != detail::Averaged::numbers ||
+      (is_centre &&
+       (model.likelihood().traits().counts_successes() || support.upper - support.lower < infinity));
+  if (!scale_nodes_.empty() && !is_bounded &&
+      std::ranges::any_of(examples, detail::grows_faster_than_linearly)) {
+    throw Error(outcome_.description +
+                " has no population average, since effects with a t distribution give it an infinite mean; "
+                "ask for the linear predictor, or use the target \"typical\" or \"new\"");
   }
   return detail::choose_normal_rule(examples);
 }
@@ -195,6 +301,13 @@ LINDLEY_INLINE detail::NormalRule RowEngine::choose_rule() const {
 LINDLEY_INLINE void RowEngine::evaluate(Index row, Worker& worker, Vector& results) const {
   using Shape = detail::OutcomeFunction::Shape;
   worker.move_to(row);
+  if (rule_ && !scale_nodes_.empty()) {
+    detail::RunningAverage average(draws(), averaged());
+    for (const detail::ScaleNode& node : scale_nodes_)
+      average.add(detail::integrate(worker.integral(row, node.scales), *rule_), node.weights);
+    results = average.result();
+    return;
+  }
   if (rule_) {
     results = detail::integrate(worker.integral(row), *rule_);
     return;
@@ -203,8 +316,11 @@ LINDLEY_INLINE void RowEngine::evaluate(Index row, Worker& worker, Vector& resul
   const std::vector<int>& varying = inputs_.varying();
   if (!varying.empty() && outcome_.kind == Outcome::Kind::observation) {
     // An observation from the population is one from a participant of its own.
+    const auto scales = detail::mapped(inputs_.varying_degrees(), [&](const Vector& degrees) {
+      return detail::draw_student_scales(degrees, worker.rng);
+    });
     const Matrix effects =
-        detail::draw_with_factors(inputs_.varying_factors(row), std::ssize(varying), worker.rng);
+        detail::draw_with_factors(inputs_.varying_factors(row, scales), std::ssize(varying), worker.rng);
     for (Index i = 0; i < effects.cols(); ++i) inputs.col(varying[i]) += effects.col(i);
   } else if (!varying.empty() && outcome_.shape != Shape::linear) {
     const Vector variance = inputs_.varying_factors(row).col(0).cwiseAbs2();
@@ -218,7 +334,9 @@ LINDLEY_INLINE void RowEngine::evaluate(Index row, Worker& worker, Vector& resul
 
 LINDLEY_INLINE void RowEngine::for_each_row(const Visitor& visit) const {
   const detail::Partition<Index> distinct = distinct_rows();
-  const Index size = rule_ ? 1 : detail::rows_per_piece, pieces = (distinct.size() + size - 1) / size;
+  // A thread that enters a sequence in its middle must first run through the rows before.
+  const Index size = rule_ ? 1 : detail::rows_per_piece * (inputs_.sequences() ? 32 : 1);
+  const Index pieces = (distinct.size() + size - 1) / size;
   const int members = static_cast<int>(std::min<Index>(threads_, pieces));
   std::deque<Worker> workers = Worker::crew(*this, members);
   std::vector<Vector> results(workers.size());
@@ -232,7 +350,8 @@ LINDLEY_INLINE void RowEngine::for_each_row(const Visitor& visit) const {
 
 LINDLEY_INLINE void RowEngine::for_each_row_in_turn(const Visitor& visit) const {
   const detail::Partition<Index> distinct = distinct_rows();
-  detail::Team team(static_cast<int>(std::min<Index>(threads_, distinct.size())));
+  // Each thread would have to run through every sequence.
+  detail::Team team(inputs_.sequences() ? 1 : static_cast<int>(std::min<Index>(threads_, distinct.size())));
   std::deque<Worker> workers = Worker::crew(*this, team.size());
   std::vector<Vector> batch(team.size() == 1 ? 1 : 2 * detail::rows_per_piece * team.size());
   for (Index first = 0; first < distinct.size(); first += std::ssize(batch)) {
@@ -255,18 +374,11 @@ LINDLEY_INLINE Matrix RowEngine::matrix() const {
 LINDLEY_INLINE Matrix RowEngine::weighted_sums(std::span<const Index> combination_of_row,
                                                std::span<const double> weight_of_row,
                                                Index combinations) const {
-  const auto is_combination = [&](Index combination) {
-    return combination >= 0 && combination < combinations;
-  };
-  if (std::ssize(combination_of_row) != rows() || std::ssize(weight_of_row) != rows() ||
-      !std::ranges::all_of(combination_of_row, is_combination)) {
-    throw Error("each of the " + detail::counted(rows(), "row") +
-                " needs a weight and one of the combinations");
-  }
+  detail::require_weighted_rows(rows(), combination_of_row, weight_of_row, combinations);
   detail::require_room_for(draws(), combinations);
   Matrix sums = Matrix::Zero(draws(), combinations);
   if (outcome_.shape == detail::OutcomeFunction::Shape::linear && !inputs_.has_new_levels() &&
-      outcome_.main_input < std::ssize(inputs_.source().design().predictors())) {
+      !inputs_.sequences() && outcome_.main_input < std::ssize(inputs_.source().design().predictors())) {
     const detail::Partition<Index> members = detail::partition_by<Index>(combination_of_row, combinations);
     Vector work = Vector::Zero(inputs_.source().draws().values().cols());
     for (Index combination = 0; combination < combinations; ++combination) {
@@ -275,15 +387,40 @@ LINDLEY_INLINE Matrix RowEngine::weighted_sums(std::span<const Index> combinatio
     }
     return sums;
   }
+  for_each_weighted(combination_of_row, weight_of_row, combinations,
+                    [&](Index combination, double weight, const Vector& values) {
+                      sums.col(combination) += weight * values;
+                    });
+  return sums;
+}
+
+LINDLEY_INLINE Matrix RowEngine::mean_directions(std::span<const Index> combination_of_row,
+                                                 std::span<const double> weight_of_row,
+                                                 Index combinations) const {
+  detail::require_weighted_rows(rows(), combination_of_row, weight_of_row, combinations);
+  detail::require_room_for(draws(), 3 * combinations);
+  std::vector averages(combinations, detail::RunningAverage(draws(), detail::Averaged::angles));
+  for_each_weighted(combination_of_row, weight_of_row, combinations,
+                    [&](Index combination, double weight, const Vector& values) {
+                      averages[combination].add(values, weight);
+                    });
+  Matrix directions(draws(), combinations);
+  for (Index c = 0; c < combinations; ++c) directions.col(c) = averages[c].result();
+  return directions;
+}
+
+// Rows that share their draws and their combination come once, with the sum of their weights.
+LINDLEY_INLINE void RowEngine::for_each_weighted(
+    std::span<const Index> combination_of_row, std::span<const double> weight_of_row, Index combinations,
+    const std::function<void(Index combination, double weight, const Vector& draws)>& add) const {
   std::vector<double> pending(static_cast<std::size_t>(combinations));
   for_each_row_in_turn([&](std::span<const Index> rows, const Vector& values, int) {
     for (const Index row : rows) pending[combination_of_row[row]] += weight_of_row[row];
     for (const Index row : rows) {
       const double weight = std::exchange(pending[combination_of_row[row]], 0);
-      if (weight != 0) sums.col(combination_of_row[row]) += weight * values;
+      if (weight != 0) add(combination_of_row[row], weight, values);
     }
   });
-  return sums;
 }
 
 }  // namespace lindley

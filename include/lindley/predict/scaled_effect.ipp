@@ -8,6 +8,8 @@
 
 #include "lindley/decision/derive.hpp"
 #include "lindley/decision/planning.hpp"
+#include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/predict/linear_scale.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
 #include "lindley/expression/evaluate.hpp"
@@ -30,8 +32,10 @@ inline Baseline baseline_of(const ModelDraws& fitted, const Scale& scale) {
   const ModelDraws source = in_source_columns(fitted, {});
   const Design& design = source.design();
   std::vector<Column> row;
-  for (const DataVariable& variable : design.variables())
-    row.push_back(grid_values(design, variable.name, {}, false).take(std::array<Index, 1>{0}));
+  for (const DataVariable& variable : design.variables()) {
+    if (is_predictor(variable))
+      row.push_back(grid_values(design, variable.name, {}, false).take(std::array<Index, 1>{0}));
+  }
   RowOptions options{.outcome = Outcome::link(), .target = For::typical, .rows = crossed(row)};
   DesignRows reference = design_rows_for(design, options);
   const auto is_contrast = [](const TermVariable& variable) {
@@ -68,7 +72,8 @@ inline Scale declared_as_logs(Scale scale) {
 }
 
 inline void require_column_of_logs(const AnyModel& model) {
-  const bool is_plain = !model.design().curve() &&
+  require_one_response(model);
+  const bool is_plain = !model.design().curve() && locates_response(model) &&
                         model.likelihood().parameters()[0].link == Link::identity &&
                         model.family().response == AnyFamily::Response::number && !is_mean_of_logs(model);
   if (!is_plain)
@@ -76,7 +81,8 @@ inline void require_column_of_logs(const AnyModel& model) {
 }
 
 inline bool acts_on_response(const AnyModel& model, const DesignColumn& column) {
-  return !model.design().curve() && column.predictor == model.wiring().sources[0];
+  return model.responses().empty() && !model.design().curve() && locates_response(model) &&
+         !is_mixture(model) && column.predictor == model.wiring().sources[0];
 }
 
 inline Scale scale_of_coefficient(const AnyModel& model, Index coefficient, bool log_response) {
@@ -108,6 +114,9 @@ LINDLEY_INLINE std::vector<ScaledEffect> scaled_coefficients(const ModelDraws& s
   if (log_response) require_column_of_logs(source.model());
   std::optional<Baseline> baseline;
   std::vector<ScaledEffect> effects;
+  for (const Design& response : source.design().responses())
+    append_all(effects, scaled_coefficients(source.response(response.response_key()), false));
+  if (!source.design().responses().empty()) return effects;
   for (Index c = 0; c < std::ssize(source.design().coefficients()); ++c)
     effects.push_back(scaled_coefficient(source, c, log_response, baseline));
   return effects;
@@ -150,6 +159,10 @@ LINDLEY_INLINE ScaledEffect scaled_effect(const ModelDraws& source, std::string_
   if (*position >= std::ssize(source.design().coefficients())) {
     const Scale own{.units = draws.name};
     return {draws, log_response ? detail::declared_as_logs(own) : own};
+  }
+  if (const Design& design = source.design(); !design.responses().empty()) {
+    const int response = design.predictors()[design.coefficients()[*position].predictor].response;
+    return scaled_effect(source.response(design.responses()[response].response_key()), expression);
   }
   std::optional<detail::Baseline> baseline;
   return detail::scaled_coefficient(source, *position, log_response, baseline);

@@ -28,6 +28,9 @@ LINDLEY_INLINE Scale scale_of_parameter(const AnyModel& model, std::size_t param
 // Of a psychometric function's stimulus, and so of its threshold.
 LINDLEY_INLINE Scale scale_of_stimulus(const AnyModel& model);
 
+// False if the main formula predicts something else: a drift, a category's log odds, or a typed parameter.
+LINDLEY_INLINE bool locates_response(const AnyModel& model);
+
 // Whether mu is the mean of the logarithm of the response, less any shift.
 LINDLEY_INLINE bool is_mean_of_logs(const AnyModel& model);
 

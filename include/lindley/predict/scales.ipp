@@ -35,13 +35,27 @@ LINDLEY_INLINE bool is_mean_of_logs(const AnyModel& model) {
   return model.likelihood().parameters()[0].meaning == FamilyParameter::Meaning::mean_of_logs;
 }
 
-// Of the family's first parameter: where the response lies.
-inline Scale scale_of_location(const AnyModel& model) {
+// The first parameter, or a mixture's component's.
+inline bool is_main_parameter(const AnyModel& model, std::size_t parameter) {
+  const Likelihood& likelihood = model.likelihood();
+  return parameter == 0 || has_name(likelihood.traits().main_names, likelihood.parameters()[parameter].name);
+}
+
+LINDLEY_INLINE bool locates_response(const AnyModel& model) {
+  const AnyFamily& family = model.likelihood().traits();
+  return !is_nominal(model) && !family.has_decisions() && family.spec.log_density.empty() &&
+         family.spec.probabilities.empty();
+}
+
+// Of a parameter that says where the response lies.
+inline Scale scale_of_location(const AnyModel& model, std::size_t location) {
+  const std::vector<FamilyParameter>& parameters = model.likelihood().parameters();
   Scale response = scale_of_response(model);
   if (model.design().is_ordinal()) return {.units = response.units};
-  if (!is_mean_of_logs(model)) return response;
+  if (parameters[location].meaning != FamilyParameter::Meaning::mean_of_logs) return response;
   Scale logs = response.logged();
-  for (const FamilyParameter& shift : model.likelihood().parameters()) {
+  for (std::size_t p = location + 1; p < parameters.size() && !is_main_parameter(model, p); ++p) {
+    const FamilyParameter& shift = parameters[p];
     if (shift.meaning != FamilyParameter::Meaning::shift) continue;
     const bool is_linear = response.transform == Scale::Transform::identity && response.factor > 0;
     if (!is_linear) logs = Scale{.units = plain_response_name(model.design())}.logged();
@@ -53,7 +67,12 @@ inline Scale scale_of_location(const AnyModel& model) {
 
 LINDLEY_INLINE Scale scale_of_parameter(const AnyModel& model, std::size_t parameter, bool on_link_scale) {
   const FamilyParameter& own = model.likelihood().parameters()[parameter];
-  Scale natural = parameter == 0 ? scale_of_location(model) : Scale{.units = own.name};
+  Scale natural{.units = own.name};
+  if (is_main_parameter(model, parameter)) {
+    if (locates_response(model)) natural = scale_of_location(model, parameter);
+    if (is_nominal(model) && !model.family().is_custom) natural = natural.log_odds();
+  }
+  natural.is_circular = natural.is_circular && !on_link_scale;
   if (!on_link_scale || own.link == Link::identity) return natural;
   if (own.link == Link::log) return natural.logged();
   if (own.link == Link::logit) return natural.log_odds();
@@ -81,9 +100,10 @@ inline Scale scale_of_psychometric_input(const AnyModel& model, const Psychometr
 }  // namespace detail
 
 LINDLEY_INLINE Scale scale_of_response(const AnyModel& model) {
+  detail::require_one_response(model);
   const Design& design = model.design();
-  Scale own{.units = detail::plain_response_name(design)};
-  if (!design.response_labels().empty()) return own;
+  Scale own{.units = detail::plain_response_name(design), .is_circular = detail::is_circular(model)};
+  if (!design.response_labels().empty() || own.is_circular) return own;
   const Scale scale = detail::scale_through_derivations(design.response(), design.data());
   // 100 - accuracy counts errors, whose ratios are not those of accuracy.
   const bool is_reversed =
@@ -92,6 +112,13 @@ LINDLEY_INLINE Scale scale_of_response(const AnyModel& model) {
 }
 
 LINDLEY_INLINE Scale scale_of_predictor(const AnyModel& model, int input) {
+  if (!model.responses().empty() && input < std::ssize(model.design().predictors())) {
+    const Predictor& predictor = model.design().predictors()[input];
+    const AnyModel& response = model.responses()[predictor.response];
+    return scale_of_predictor(response,
+                              static_cast<int>(response.design().predictor_of(predictor.name).value()));
+  }
+  detail::require_one_response(model);
   const auto is_it = [input](int other) { return other == input; };
   if (const auto form = detail::psychometric_form(model); form && std::ranges::any_of(form->inputs, is_it))
     return detail::scale_of_psychometric_input(model, *form, detail::first_in(form->inputs, is_it));

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "lindley/detail/outcome/response_scale.hpp"
+#include "lindley/detail/predict/effects_by_factor.hpp"
 #include "lindley/detail/predict/no_pooling.hpp"
 #include "lindley/detail/predict/own_values.hpp"
 #include "lindley/predict/targets.hpp"
@@ -11,6 +13,7 @@
 namespace lindley {
 
 LINDLEY_INLINE Shrinkage shrinkage(const ModelDraws& source, const ShrinkageOptions& options) {
+  detail::require_one_response(source.model());
   if (source.is_prior() || source.design().rows().response.size() == 0) {
     throw Error("shrinkage compares a posterior with its data, so it needs a fit, not draws from the prior");
   }
@@ -23,23 +26,26 @@ LINDLEY_INLINE Shrinkage shrinkage(const ModelDraws& source, const ShrinkageOpti
   const detail::UnpooledEffects unpooled =
       detail::unpooled_effects(source.model(), g, means, options.threads);
 
-  for (Index e = 0; e < std::ssize(grouping.effects); ++e) {
+  const std::vector<std::vector<bool>> has_effect = detail::effects_of_levels(source.design(), g);
+  for (const Index e : detail::plain_effects(grouping)) {
     Shrinkage::Effect& effect = result.effects.emplace_back();
     effect.name = detail::effect_label(source.design(), grouping.effects[e]);
     effect.population = detail::own_effect(source.model(), g, e).centre(source.draws()).mean();
     std::vector<double> all_own, all_pooled;
     for (Index level = 0; level < std::ssize(grouping.levels); ++level) {
+      if (!has_effect[level][e]) continue;
       const double own = unpooled.deviations(level, e);
       const double pooled = means[source.model().variables().groups[g].effect(level, e)];
       const double total = mean(result.draws().column(std::ssize(result.rows)));
       const double alone = total - pooled + own;
       result.rows.push_back({grouping.levels[level], effect.name, alone, unpooled.errors(level, e), total,
                              result.totals.rows[result.rows.size()].interval, 1 - pooled / own});
+      effect.undetermined += std::isnan(own) ? 1 : 0;
       if (std::isnan(own)) continue;
       all_own.push_back(alone);
       all_pooled.push_back(total);
     }
-    effect.undetermined = std::ssize(grouping.levels) - std::ssize(all_own);
+
     if (all_own.empty()) continue;
     effect.no_pooling_sd = sd(all_own);
     effect.pooled_sd = sd(all_pooled);

@@ -3,6 +3,7 @@
 #include "lindley/predict/statistic.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <tuple>
@@ -10,6 +11,7 @@
 
 #include "lindley/detail/linalg/vectors.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/outcome/angles.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/expression/evaluate.hpp"
 
@@ -22,12 +24,17 @@ inline std::map<std::string, std::pair<decltype(Statistic::of), Statistic::Units
   const auto proportion = [](Numbers y, Numbers trials) {
     return QuantityView(y).values().sum() / QuantityView(trials).values().sum();
   };
-  return {{"mean", {[](Numbers y, Numbers) { return mean(y); }, response}},
-          {"sd", {[](Numbers y, Numbers) { return sd(y); }, response}},
-          {"median", {[](Numbers y, Numbers) { return quantile(y, 0.5); }, response}},
-          {"min", {[](Numbers y, Numbers) { return std::ranges::min(y); }, response}},
-          {"max", {[](Numbers y, Numbers) { return std::ranges::max(y); }, response}},
-          {"proportion", {proportion, Statistic::Units::share}}};
+  return {
+      {"mean", {[](Numbers y, Numbers) { return mean(y); }, response}},
+      {"sd", {[](Numbers y, Numbers) { return sd(y); }, response}},
+      {"median", {[](Numbers y, Numbers) { return quantile(y, 0.5); }, response}},
+      {"min", {[](Numbers y, Numbers) { return std::ranges::min(y); }, response}},
+      {"max", {[](Numbers y, Numbers) { return std::ranges::max(y); }, response}},
+      {"circular_mean", {[](Numbers y, Numbers) { return resultant_of(y).direction; }, response}},
+      {"circular_sd",
+       {[](Numbers y, Numbers) { return std::sqrt(-2 * std::log(std::min(resultant_of(y).length, 1.0))); },
+        response}},
+      {"proportion", {proportion, Statistic::Units::share}}};
 }
 
 inline std::vector<double> statistic_values(const Expression& expression, Statistic::Values y,
@@ -90,7 +97,21 @@ LINDLEY_INLINE Statistic share_outside(Interval range) {
                                  [range](double y, double) { return !range.contains(y); });
 }
 
+LINDLEY_INLINE std::vector<Statistic> category_shares(const AnyModel& model) {
+  const std::vector<double> numbers = detail::category_numbers(model);
+  const std::vector<detail::ResponseValue> categories = detail::response_categories(model);
+  if (categories.empty()) throw Error("the " + model.family().spec.name + " family has no categories");
+  return detail::mapped(categories, [&](const detail::ResponseValue& category) {
+    double value = category.code;
+    detail::express_in_numbers(numbers, {&value, 1});
+    return detail::share_statistic("share(" + category.text + ")",
+                                   [value](double y, double) { return y == value; });
+  });
+}
+
 LINDLEY_INLINE std::vector<Statistic> scale_ends(const AnyModel& model) {
+  if (detail::is_nominal(model) || detail::is_circular(model))
+    throw Error("the scale of the " + model.family().spec.name + " family has no ends");
   Support ends = model.likelihood().support();
   if (const std::vector<double> numbers = detail::category_numbers(model); !numbers.empty()) {
     ends = {std::ranges::min(numbers), std::ranges::max(numbers)};

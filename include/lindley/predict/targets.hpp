@@ -37,7 +37,7 @@ struct Targets {
 
 namespace detail {
 
-// One for each of the design's groupings.
+// One for each of the design's groupings. Smooths and latent values are always as fitted.
 LINDLEY_INLINE std::vector<For> resolve_targets(const Design& design, const Targets& targets, For fallback);
 
 // "Target: the typical subject (effects of zero); the fitted levels of item."

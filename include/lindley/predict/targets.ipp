@@ -19,17 +19,18 @@ inline std::string target_phrase(For target, const std::string& grouping) {
 }
 
 LINDLEY_INLINE std::vector<For> resolve_targets(const Design& design, const Targets& targets, For fallback) {
-  std::vector<For> resolved(design.groupings().size(), targets.all.value_or(fallback));
+  std::vector<For> resolved(design.factors().size(), targets.all.value_or(fallback));
+  resolved.resize(design.groupings().size(), For::these);
   for (const auto& [name, target] : targets.by_grouping) resolved[grouping_position(design, name)] = target;
   return resolved;
 }
 
 LINDLEY_INLINE std::string targets_note(const Design& design, std::span<const For> targets) {
-  if (targets.empty()) return "Target: the population; the model has no group effects.";
+  if (!design.is_grouped()) return "Target: the population; the model has no group effects.";
   std::vector<std::string> phrases;
   for (const For target : {For::typical, For::these, For::population, For::new_level}) {
     std::vector<std::string> names;
-    for (std::size_t g = 0; g < targets.size(); ++g) {
+    for (std::size_t g = 0; g < design.factors().size(); ++g) {
       if (targets[g] == target) names.push_back(design.grouping_names()[g]);
     }
     if (!names.empty()) phrases.push_back(target_phrase(target, joined(names, " and ")));
@@ -69,7 +70,7 @@ LINDLEY_INLINE std::vector<std::string> grouping_columns(const Design& design, I
 LINDLEY_INLINE DesignRows rows_for_targets(const Design& design, const Table& table,
                                            std::span<const For> targets, NewRowsOptions options) {
   std::vector<std::string> with_new_ids;
-  for (Index g = 0; g < std::ssize(targets); ++g) {
+  for (Index g = 0; g < std::ssize(design.factors()); ++g) {
     const std::string& name = design.grouping_names()[g];
     std::vector<std::string> lacking = grouping_columns(design, g);
     std::erase_if(lacking, [&](const std::string& column) { return table.has(column); });

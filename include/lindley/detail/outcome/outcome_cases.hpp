@@ -1,6 +1,7 @@
 // An outcome as a function of the likelihood's inputs, and the cases that it takes.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
 #include <string>
@@ -34,6 +35,10 @@ struct OutcomeFunction {
   int main_input = 0;
   Shape shape = Shape::other;
   std::function<void(const OutcomeCases&, Rng&, double* results)> evaluate{};
+
+  [[nodiscard]] bool uses_states(const AnyModel& model) const {
+    return std::any_of(uses.end() - model.wiring().states, uses.end(), std::identity());
+  }
 };
 
 }  // namespace lindley::detail

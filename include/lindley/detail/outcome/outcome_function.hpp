@@ -17,7 +17,7 @@ struct LabelledOutcome {
   Outcome outcome{};
 };
 
-// The probability of each category, if that is the outcome; otherwise the outcome alone.
+// The probability of each category or decision, if that is the outcome; otherwise the outcome alone.
 LINDLEY_INLINE std::vector<LabelledOutcome> separate_outcomes(const AnyModel& model, const Outcome& outcome);
 
 }  // namespace lindley::detail

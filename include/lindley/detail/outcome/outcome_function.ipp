@@ -9,6 +9,7 @@
 #include "lindley/detail/outcome/parameter_outcomes.hpp"
 #include "lindley/detail/outcome/response_outcomes.hpp"
 #include "lindley/detail/predict/linear_scale.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/expression/evaluate.hpp"
 
 namespace lindley::detail {
@@ -90,8 +91,26 @@ inline OutcomeFunction expression_function(const AnyModel& model, const std::str
   return result;
 }
 
+inline OutcomeFunction probability_of_label(const AnyModel& model, const Outcome& outcome) {
+  const Design& design = model.design();
+  const std::string decision = decision_name(design), equals = " == ";
+  std::string label = outcome.name.empty() ? exact_text(outcome.value) : outcome.name;
+  bool is_decision =
+      !decision.empty() && (response_categories(model).empty() ||
+                            (!parse_number(label) && has_name(design.family_use().decisions, label) &&
+                             !has_name(design.response_labels(), label)));
+  for (const std::string& column : {design.response_name(), decision}) {
+    if (column.empty() || !label.starts_with(column + equals)) continue;
+    label.erase(0, column.size() + equals.size());
+    is_decision = column == decision;
+  }
+  return is_decision ? decision_probability_function(model, label)
+                     : probability_function(model, response_value(design, label));
+}
+
 LINDLEY_INLINE OutcomeFunction outcome_function(const AnyModel& model, const Outcome& outcome) {
   using Kind = Outcome::Kind;
+  require_one_response(model);
   const Design& design = model.design();
   if (outcome.kind == Kind::link || outcome.kind == Kind::parameter) {
     OutcomeFunction result = outcome.kind == Kind::link ? link_function(model, outcome.name)
@@ -102,19 +121,26 @@ LINDLEY_INLINE OutcomeFunction outcome_function(const AnyModel& model, const Out
   }
   if (outcome.kind == Kind::level) return level_function(model, outcome.value);
   if (outcome.kind == Kind::probabilities) throw Error("name one value here, as in probability(1)");
-  if (outcome.kind != Kind::probability) return response_function(model, outcome.kind);
-  return probability_function(model, outcome.name.empty() ? response_value(design, outcome.value)
-                                                          : response_value(design, outcome.name));
+  if (outcome == Outcome::decision()) return new_decision_function(model);
+  return outcome.kind == Kind::probability ? probability_of_label(model, outcome)
+                                           : response_function(model, outcome.kind);
 }
 
 LINDLEY_INLINE std::vector<LabelledOutcome> separate_outcomes(const AnyModel& model, const Outcome& outcome) {
-  if (outcome.kind != Outcome::Kind::probabilities) return {{"", outcome}};
+  require_one_response(model);
+  // As in brms, the expectation of unordered categories is their probabilities.
+  if (outcome != Outcome::probabilities() && !(outcome == Outcome::mean() && is_nominal(model)))
+    return {{"", outcome}};
   std::vector<LabelledOutcome> outcomes;
   for (const ResponseValue& category : response_categories(model))
     outcomes.push_back({category.text, Outcome::probability(category.text)});
   if (!outcomes.empty()) return outcomes;
+  for (const std::string& decision : model.design().family_use().decisions)
+    outcomes.push_back({decision, Outcome::probability(decision)});
+  if (!outcomes.empty()) return outcomes;
   throw Error(
-      "only a binary or ordinal response has a probability for each category; a count has one for a value, "
+      "only a binary or ordinal response, or one with categories or decisions, has a probability for each; a "
+      "count has one for a value, "
       "as in probability(0), and a continuous response has none");
 }
 

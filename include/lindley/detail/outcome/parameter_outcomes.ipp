@@ -6,14 +6,16 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/outcome/psychometric_form.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/predict/scales.hpp"
 
 namespace lindley::detail {
 
-// A parameter of the family, or of the curve, whose link is the identity.
+// A parameter of the family; or one of the curve or a state, whose link is the identity.
 struct NamedParameter {
   std::string name;
   Link link;
@@ -35,6 +37,11 @@ inline std::vector<NamedParameter> named_parameters(const AnyModel& model) {
   for (const int input : model.wiring().curve_inputs) {
     const Scale scale = scale_of_predictor(model, input);
     result.push_back({model.design().predictors()[input].name, Link::identity, input, scale, scale});
+  }
+  for (int state = 0, states = model.wiring().states; state < states; ++state) {
+    const std::string& name = model.design().plan().state->names[state];
+    result.push_back(
+        {name, Link::identity, model.wiring().inputs - states + state, {.units = name}, {.units = name}});
   }
   return result;
 }
@@ -68,8 +75,11 @@ inline OutcomeFunction parameter_function(const AnyModel& model, const NamedPara
   if (result.scale.is_log()) result.description += " (log scale)";
   if (!result.scale.is_log() && link != parameter.link)
     result.description += " (" + link_name(parameter.link) + " scale)";
-  if (from_curve) {
+  // The curve's parameters drive the states too.
+  const int states = model.wiring().states;
+  if (from_curve || input >= model.wiring().inputs - states) {
     for (const int curve_input : model.wiring().curve_inputs) result.uses[curve_input] = true;
+    std::fill(result.uses.end() - states, result.uses.end(), true);
     return result;
   }
   result.uses[input] = true;
@@ -127,16 +137,48 @@ inline void add_psychometric_features(const AnyModel& model, const PsychometricF
       all.last(form.function.models_guess() ? 1 : 0));
 }
 
+// Weights with formulas are log odds against a reference, which is no parameter. As outcomes, all are
+// probabilities:  theta_k = exp(eta_k) / sum_j exp(eta_j),  where the reference's eta is zero.
+inline void add_mixture_weights(const AnyModel& model, std::map<std::string, OutcomeFunction>& functions) {
+  const std::vector<FamilyParameter>& parameters = model.likelihood().parameters();
+  if (parameters.back().role == FamilyParameter::Role::share) return;
+  const std::size_t components = model.likelihood().components().size();
+  const std::vector<int>& sources = model.wiring().sources;
+  const std::vector<int> inputs(sources.end() - static_cast<Index>(components - 1), sources.end());
+  const std::vector<std::string> predicted =
+      mapped(std::span(parameters).last(inputs.size()), &FamilyParameter::name);
+  for (std::size_t k = 0; k < components; ++k) {
+    const std::string name = "theta" + std::to_string(k + 1);
+    OutcomeFunction weight{.kind = Outcome::Kind::parameter,
+                           .description = name,
+                           .scale = {.units = name},
+                           .uses = std::vector<bool>(model.wiring().inputs),
+                           .uses_row = false};
+    for (const int input : inputs) weight.uses[input] = true;
+    weight.evaluate = [inputs, own = find_name(predicted, name)](const OutcomeCases& cases, Rng&,
+                                                                 double* results) {
+      std::vector<double> log_odds(inputs.size() + 1);
+      for (Index c = 0; c < cases.inputs.rows(); ++c) {
+        for (std::size_t j = 0; j < inputs.size(); ++j) log_odds[j] = cases.inputs(c, inputs[j]);
+        results[c] = std::exp(log_odds[own] - log_sum_exp(log_odds));
+      }
+    };
+    functions[name] = std::move(weight);
+  }
+}
+
 LINDLEY_INLINE std::map<std::string, OutcomeFunction> parameter_functions(const AnyModel& model) {
   std::map<std::string, OutcomeFunction> functions;
-  // A psychometric function's formulas are written in its linear predictors: z = exp(beta) (x - alpha).
-  const bool on_link_scale = model.likelihood().has_stimulus();
+  const std::optional<PsychometricForm> form = psychometric_form(model);
   for (const NamedParameter& parameter : named_parameters(model)) {
-    OutcomeFunction function = parameter_function(model, parameter, on_link_scale);
+    // A psychometric function's formulas are written in its linear predictors: z = exp(beta) (x - alpha).
+    OutcomeFunction function =
+        parameter_function(model, parameter, form && has_item(form->inputs, parameter.input));
     function.kind = Outcome::Kind::parameter;
     functions.emplace(parameter.name, std::move(function));
   }
-  if (const auto form = psychometric_form(model)) add_psychometric_features(model, *form, functions);
+  if (form) add_psychometric_features(model, *form, functions);
+  if (is_mixture(model)) add_mixture_weights(model, functions);
   return functions;
 }
 
@@ -146,9 +188,12 @@ LINDLEY_INLINE OutcomeFunction link_function(const AnyModel& model, const std::s
   if (name.empty() && model.likelihood().has_stimulus()) {
     throw Error("a psychometric model has several linear predictors; name one of " + joined(names, ", "));
   }
+  if (const auto& mains = model.likelihood().traits().main_names; name.empty() && mains.size() > 1)
+    throw Error("the model has several linear predictors; name one of " + joined(mains, ", ") +
+                ", as in link(" + mains.back() + ")");
   OutcomeFunction result =
       parameter_function(model, parameters[name.empty() ? 0 : position_of(name, names, "parameter")], true);
-  if (name.empty()) {
+  if (name.empty() && decision_name(model.design()).empty()) {
     result.description.replace(0, names[0].size(),
                                "the linear predictor of " + modelled_response(model.design()));
   }

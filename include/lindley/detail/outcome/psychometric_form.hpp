@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "lindley/detail/engine/row_parameters.hpp"
+#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/family/psychometric.hpp"
 #include "lindley/model/model.hpp"
 
@@ -50,7 +51,7 @@ struct CurveProbe {
 
 inline std::optional<PsychometricForm> typed_psychometric_form(const AnyModel& model) {
   const Design& design = model.design();
-  if (!model.wiring().curve || design.covariates().size() != 1) return std::nullopt;
+  if (!model.wiring().curve || design.has_state() || design.covariates().size() != 1) return std::nullopt;
   // The curve's parameters must be the first two or three of the family's.
   const AnyFamily family = Psychometric<NormalCurve>{}.erase();
   std::vector<int> inputs;
@@ -71,12 +72,20 @@ inline std::optional<PsychometricForm> typed_psychometric_form(const AnyModel& m
 // A typed curve counts if it has one covariate and the parameters alpha, beta and perhaps lambda, and agrees
 // to rounding with a shipped curve, yes/no or with up to eight alternatives.
 inline std::optional<PsychometricForm> psychometric_form(const AnyModel& model) {
+  if (!model.responses().empty() || !model.likelihood().components().empty()) return std::nullopt;
   if (!model.family().has_stimulus) return typed_psychometric_form(model);
-  return PsychometricForm{PsychometricFunction(model.family().spec), model.wiring().sources};
+  FamilySpec spec = model.family().spec;
+  if (spec.curve.empty()) return std::nullopt;
+  spec.name = "psychometric";  // also under a prefix such as zero_inflated_
+  PsychometricForm form{PsychometricFunction(spec), model.wiring().sources};
+  // Overdispersion and inflation come last, and are no part of the curve.
+  form.inputs.resize(2 + (form.function.models_lapse() ? 1 : 0) + (form.function.models_guess() ? 1 : 0));
+  return form;
 }
 
 // The same, or an Error that says what would count.
 inline PsychometricForm required_psychometric_form(const AnyModel& model) {
+  require_one_response(model);
   if (auto form = psychometric_form(model)) return *form;
   throw Error(
       "the model has no psychometric function: use the psychometric family, or ask for an expression in the "

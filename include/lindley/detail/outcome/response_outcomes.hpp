@@ -1,6 +1,8 @@
 // Outcomes of the response itself: its mean, its median, new observations, and the probability of a value.
 #pragma once
 
+#include <string>
+
 #include "lindley/detail/outcome/outcome_cases.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/model/model.hpp"
@@ -12,6 +14,9 @@ LINDLEY_INLINE OutcomeFunction response_function(const AnyModel& model, Outcome:
 
 // An Error where the response has a density, not a probability.
 LINDLEY_INLINE OutcomeFunction probability_function(const AnyModel& model, const ResponseValue& value);
+
+LINDLEY_INLINE OutcomeFunction decision_probability_function(const AnyModel& model, const std::string& label);
+LINDLEY_INLINE OutcomeFunction new_decision_function(const AnyModel& model);
 
 }  // namespace lindley::detail
 

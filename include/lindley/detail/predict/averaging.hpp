@@ -16,7 +16,8 @@ struct WeightedRows {
   std::vector<std::vector<std::string>> labels{};  // of each combination
 };
 
-// Averages are per trial, so the number of trials cannot be among the variables that are set.
+// Averages are per trial, so the number of trials cannot be among the variables that are set. Nor can any
+// other column that only describes how a response was recorded, unless it is a bound.
 LINDLEY_INLINE void refuse_trials(const Design& design, const std::vector<std::string>& names);
 
 // Takes the rows in batches, so that only one design is held at a time.

@@ -6,7 +6,10 @@
 #include <functional>
 #include <utility>
 
+#include "lindley/detail/outcome/response_scale.hpp"
+#include "lindley/detail/predict/row_terms.hpp"
 #include "lindley/detail/predict/slopes.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/predict/grid.hpp"
 
 namespace lindley::detail {
@@ -14,7 +17,9 @@ namespace lindley::detail {
 LINDLEY_INLINE void refuse_trials(const Design& design, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (variable_named(design, name).role != DataVariable::Role::trials) continue;
-    throw Error("averages are per trial, so " + in_quotes(name) + " cannot be set");
+    if (has_name(columns_of_bounds(design), name) || has_name(columns_of_family(design), name)) continue;
+    throw Error((design.rows().has_trials() ? "averages are per trial, so " : "it predicts nothing, so ") +
+                in_quotes(name) + " cannot be set");
   }
 }
 
@@ -26,7 +31,7 @@ LINDLEY_INLINE Averages::Averages(ModelDraws source, RowOptions options, Estimat
       slope_in_(std::move(slope_in)),
       result_(std::move(heading)) {
   if (outcomes_.size() > 1)
-    result_.factors.push_back(result_.category_factor = source_.design().response_name());
+    result_.factors.push_back(result_.category_factor = categories_name(source_.model()));
   require_interval_level(result_.level);
   require_distinct_names(result_.factors);
   if (options_.outcome.kind == Outcome::Kind::observation ||
@@ -36,6 +41,7 @@ LINDLEY_INLINE Averages::Averages(ModelDraws source, RowOptions options, Estimat
         "observations, use predictive_statistics");
   }
   options_.per_trial = true;
+  options_.ignores_autoregression = true;
 }
 
 LINDLEY_INLINE void Averages::add(const WeightedRows& rows) {
@@ -47,9 +53,15 @@ LINDLEY_INLINE void Averages::add_outcome(WeightedRows rows, const LabelledOutco
   options_.outcome = outcome.outcome;
   std::optional<DesignRows> numbers;
   if (!slope_in_.empty()) {
-    const bool is_linear =
-        outcome_function(source_.model(), outcome.outcome).shape == OutcomeFunction::Shape::linear;
-    SlopeRows pairs = slope_rows(source_.design(), options_, slope_in_, is_linear);
+    const OutcomeFunction function = outcome_function(source_.model(), outcome.outcome);
+    const bool in_family = function.uses_row && has_name(columns_of_family(source_.design()), slope_in_);
+    if (in_family || function.uses_states(source_.model())) {
+      throw Error(function.description + " has no slope in " + slope_in_ +
+                  (in_family ? ", which the family itself reads" : ", since it depends on earlier trials") +
+                  "; compare two values of it instead");
+    }
+    SlopeRows pairs =
+        slope_rows(source_.design(), options_, slope_in_, function.shape == OutcomeFunction::Shape::linear);
     numbers = std::move(pairs.numbers);
     rows.combination_of_row = values_at_rows(rows.combination_of_row, pairs.origins);
     rows.weights = values_at_rows(rows.weights, pairs.origins);
@@ -65,7 +77,9 @@ LINDLEY_INLINE void Averages::add_outcome(WeightedRows rows, const LabelledOutco
   }
   merge_warnings(warnings_, engine.warnings());
   require_room_for(engine.draws(), values_.cols() + combinations);
-  append_columns(values_, engine.weighted_sums(rows.combination_of_row, rows.weights, combinations));
+  append_columns(values_, result_.scale.is_circular && slope_in_.empty()
+                              ? engine.mean_directions(rows.combination_of_row, rows.weights, combinations)
+                              : engine.weighted_sums(rows.combination_of_row, rows.weights, combinations));
   if (!result_.scale.shift_parameter.empty() && slope_in_.empty()) {
     options_.outcome = Outcome::parameter(result_.scale.shift_parameter);
     append_columns(
@@ -109,6 +123,7 @@ LINDLEY_INLINE Estimates Averages::finish() {
     result_.outcome += " per unit of " + slope_in_;
     result_.scale = result_.scale.differenced();
     result_.scale.per = slope_in_;
+    result_.scale.is_circular = false;
     if (result_.factors.empty()) result_.rows.front().name = slope_in_;
   }
   result_.title += " of " + result_.outcome;

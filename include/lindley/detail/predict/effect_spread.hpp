@@ -23,7 +23,7 @@ inline void factor_triangles(Matrix& triangles, Index size) {
   }
 }
 
-// The Cholesky factors of the effects' covariance.
+// The Cholesky factors of the effects' covariance, or of their scale matrix if they have a t distribution.
 inline Matrix effect_factors(const ModelDraws& source, Index grouping) {
   const Matrix& values = source.draws().values();
   const Variables::Group& group = source.model().variables().groups[grouping];
@@ -34,7 +34,7 @@ inline Matrix effect_factors(const ModelDraws& source, Index grouping) {
     for (Index i = first; i < first + size; ++i) {
       for (Index j = first; j <= i; ++j) {
         auto entry = factors.col(triangle_at(i, j)).array();
-        entry = values.col(group.sds + i).array() * values.col(group.sds + j).array();
+        entry = values.col(group.sd(i)).array() * values.col(group.sd(j)).array();
         if (j < i) entry *= values.col(correlation++).array();
       }
     }
@@ -52,6 +52,27 @@ inline Matrix draw_with_factors(const Matrix& factors, Index size, Rng& rng) {
     for (Index i = j; i < size; ++i) result.col(i) += factors.col(triangle_at(i, j)).cwiseProduct(noise);
   }
   return result;
+}
+
+// Each draw's degrees of freedom; empty if the effects are normal.
+inline Vector effect_degrees(const ModelDraws& source, Index grouping) {
+  if (!source.design().groupings()[grouping].is_student) return {};
+  const AnyModel& model = source.model();
+  return source.draws().values().col(model.variables().scalars +
+                                     model.priors().scalar_for(ModelParameter::Use::degrees, grouping));
+}
+
+// A t vector is a normal one times one of these.
+inline Vector draw_student_scales(Vector degrees, Rng& rng) {
+  for (double& value : degrees) value = std::sqrt(value / (2 * rng.gamma(value / 2)));
+  return degrees;
+}
+
+// The effects of a new level for each row of the factors.
+inline Matrix draw_effects(const Matrix& factors, const Vector& degrees, Index size, Rng& rng) {
+  Matrix effects = draw_with_factors(factors, size, rng);
+  if (degrees.size() > 0) effects.array().colwise() *= draw_student_scales(degrees, rng).array();
+  return effects;
 }
 
 }  // namespace lindley::detail

@@ -19,7 +19,8 @@ struct OwnValue {
     Index grouping = 0;
     Index position = 0;
     double weight = 1;
-    std::vector<Index> variables{};  // its place in a draw, for each level of the chosen grouping
+    std::vector<Index>
+        variables{};  // its place in a draw, for each level of the chosen grouping; -1 if unknown
   };
 
   std::vector<Coefficient> coefficients{};

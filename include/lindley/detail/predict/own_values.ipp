@@ -19,7 +19,9 @@ LINDLEY_INLINE Vector OwnValue::centre(const Draws& draws) const {
 
 LINDLEY_INLINE Vector OwnValue::at(const Draws& draws, Index level) const {
   Vector sum = centre(draws);
-  for (const Effect& part : effects) sum += part.weight * draws.values().col(part.variables[level]);
+  for (const Effect& part : effects) {
+    if (part.variables[level] >= 0) sum += part.weight * draws.values().col(part.variables[level]);
+  }
   return sum;
 }
 
@@ -36,7 +38,7 @@ inline std::vector<Index> enclosing_levels(const Design& design, Index inner, In
 }
 
 LINDLEY_INLINE std::vector<Index> enclosing_groupings(const Design& design, Index grouping) {
-  return positions_where(std::ssize(design.groupings()), [&](Index other) {
+  return positions_where(std::ssize(design.factors()), [&](Index other) {
     return other != grouping && !enclosing_levels(design, grouping, other).empty();
   });
 }
@@ -52,14 +54,22 @@ struct LevelColumn {
   const double* values;
 };
 
-inline std::vector<LevelColumn> level_columns(const Design& design, Index grouping, int predictor) {
+// The functions of a smooth and the steps of mo() are no terms in which an effect could be written.
+inline bool is_own_term(const DesignColumn& column) {
+  return !column.is_penalised() && column.kind != DesignColumn::Kind::derived;
+}
+
+inline std::vector<LevelColumn> level_columns(const Design& design, Index grouping,
+                                              const DesignColumn& wanted) {
   std::vector<LevelColumn> columns;
   const std::vector<PredictorColumn> all = predictor_columns(design, design.rows());
   std::vector<Index> owners = enclosing_groupings(design, grouping);
   owners.insert(owners.begin(), {LevelColumn::population, grouping});
   for (const Index owner : owners) {
     for (const PredictorColumn& column : all) {
-      if (column.grouping == owner && column.predictor == predictor && column.described != nullptr)
+      if (column.grouping != owner || column.predictor != wanted.predictor || column.described == nullptr)
+        continue;
+      if (is_own_term(*column.described) || column.described == &wanted)
         columns.push_back({owner, column.position, column.described->name, column.values});
     }
   }
@@ -102,8 +112,8 @@ inline OwnValue own_value(const AnyModel& model, Index grouping, Index owner, In
       (owner == LevelColumn::population ? design.coefficients()
                                         : design.groupings()[owner].effects)[position];
   const std::string& prefix = design.predictors()[wanted.predictor].prefix;
-  std::vector<LevelColumn> columns = level_columns(design, grouping, wanted.predictor);
-  const Vector ones = Vector::Ones(design.is_ordinal() && prefix.empty() ? rows : 0);
+  std::vector<LevelColumn> columns = level_columns(design, grouping, wanted);
+  const Vector ones = Vector::Ones(design.predictors()[wanted.predictor].has_cutpoints ? rows : 0);
   if (ones.size() > 0)
     columns.insert(columns.begin(),
                    {LevelColumn::population, LevelColumn::cutpoints, "Intercept", ones.data()});
@@ -135,8 +145,10 @@ inline OwnValue own_value(const AnyModel& model, Index grouping, Index owner, In
       continue;
     }
     std::vector<Index> places = enclosing_levels(design, grouping, column.grouping);
+    // One of several responses may have no row of a level.
+    if (column.grouping == grouping) places = all_positions(std::ssize(places));
     for (Index& place : places)
-      place = model.variables().groups[column.grouping].effect(place, column.position);
+      place = place < 0 ? place : model.variables().groups[column.grouping].effect(place, column.position);
     result.effects.push_back({column.grouping, column.position, weights[j], std::move(places)});
   }
   return result;

@@ -16,11 +16,30 @@ struct NormalRule {
   bool accurate = true;
 };
 
+// Of logarithms it is the logarithm of the average, and of angles the direction of the average unit vector.
+enum class Averaged { numbers, logarithms, angles };
+
+// A weighted average for each of some cases.
+class RunningAverage {
+ public:
+  LINDLEY_INLINE RunningAverage(Index cases, Averaged kind);
+
+  LINDLEY_INLINE void add(const Vector& values, double weight);
+  LINDLEY_INLINE void add(const Vector& values, const Vector& weights);
+  [[nodiscard]] LINDLEY_INLINE Vector result() const;
+
+ private:
+  LINDLEY_INLINE void add_case(Index c, double value, double weight);
+
+  Averaged kind_;
+  Vector total_, sines_;
+};
+
 struct NormalIntegral {
-  Matrix inputs{};             // the means: a row for each case
-  std::vector<int> varying{};  // the inputs that vary
-  Matrix factors{};            // of their covariance, as `triangle_at` lays them out
-  bool of_logs = false;        // the function gives logarithms, and so does its average
+  Matrix inputs{};                    // the means: a row for each case
+  std::vector<int> varying{};         // the inputs that vary
+  Matrix factors{};                   // of their covariance, as `triangle_at` lays them out
+  Averaged kind = Averaged::numbers;  // what the function gives
   std::function<void(const Matrix& inputs, double* results)> function{};
 };
 

@@ -121,7 +121,9 @@ inline NormalRule choose_line_rule(std::span<const NormalIntegral> examples,
   double least_size = 0;  // a row far in a tail need not be as exact, relative to its own tiny values
   for (const NormalIntegral& example : examples) {
     exact.push_back(integrate(example, rules.back()));
-    least_size += 1e-2 * exact.back().cwiseAbs().mean() / static_cast<double>(examples.size());
+    // An angle near zero is no smaller than any other.
+    const double size = example.kind == Averaged::angles ? 100 : exact.back().cwiseAbs().mean();
+    least_size += 1e-2 * size / static_cast<double>(examples.size());
   }
   const auto is_within = [&](const NormalRule& rule, double tolerance) {
     for (std::size_t e = 0; e < examples.size(); ++e) {
@@ -138,10 +140,46 @@ inline NormalRule choose_line_rule(std::span<const NormalIntegral> examples,
   return finest;
 }
 
+LINDLEY_INLINE RunningAverage::RunningAverage(Index cases, Averaged kind)
+    : kind_(kind),
+      total_(Vector::Constant(cases, kind == Averaged::logarithms ? -infinity : 0)),
+      sines_(Vector::Zero(kind == Averaged::angles ? cases : 0)) {}
+
+LINDLEY_INLINE void RunningAverage::add_case(Index c, double value, double weight) {
+  if (kind_ == Averaged::logarithms) {
+    total_[c] = log_sum_exp(total_[c], std::log(weight) + value);
+  } else if (kind_ == Averaged::angles) {
+    total_[c] += weight * std::cos(value);
+    sines_[c] += weight * std::sin(value);
+  } else {
+    total_[c] += weight * value;
+  }
+}
+
+LINDLEY_INLINE void RunningAverage::add(const Vector& values, double weight) {
+  if (kind_ == Averaged::numbers) {
+    total_ += weight * values;
+    return;
+  }
+  for (Index c = 0; c < values.size(); ++c) add_case(c, values[c], weight);
+}
+
+LINDLEY_INLINE void RunningAverage::add(const Vector& values, const Vector& weights) {
+  for (Index c = 0; c < values.size(); ++c) {
+    if (weights[c] > 0) add_case(c, values[c], weights[c]);
+  }
+}
+
+LINDLEY_INLINE Vector RunningAverage::result() const {
+  if (kind_ != Averaged::angles) return total_;
+  return sines_.binaryExpr(total_, [](double sine, double cosine) { return std::atan2(sine, cosine); });
+}
+
 LINDLEY_INLINE Vector integrate(const NormalIntegral& integral, const NormalRule& rule) {
   const Index cases = integral.inputs.rows();
   Matrix moved = integral.inputs;
-  Vector values(cases), total = Vector::Constant(cases, integral.of_logs ? -infinity : 0);
+  Vector values(cases);
+  RunningAverage average(cases, integral.kind);
   for (Index n = 0; n < rule.nodes.cols(); ++n) {
     for (Index i = 0; i < std::ssize(integral.varying); ++i) {
       auto input = moved.col(integral.varying[i]);
@@ -151,14 +189,9 @@ LINDLEY_INLINE Vector integrate(const NormalIntegral& integral, const NormalRule
       }
     }
     integral.function(moved, values.data());
-    if (integral.of_logs) {
-      const double log_weight = std::log(rule.weights[n]);
-      for (Index c = 0; c < cases; ++c) total[c] = log_sum_exp(total[c], log_weight + values[c]);
-    } else {
-      total += rule.weights[n] * values;
-    }
+    average.add(values, rule.weights[n]);
   }
-  return total;
+  return average.result();
 }
 
 LINDLEY_INLINE NormalRule choose_normal_rule(std::span<const NormalIntegral> examples) {

@@ -13,6 +13,7 @@
 
 #include "lindley/core/random.hpp"
 #include "lindley/detail/lists/row_groups.hpp"
+#include "lindley/detail/predict/sequence_inputs.hpp"
 #include "lindley/predict/model_draws.hpp"
 #include "lindley/predict/targets.hpp"
 
@@ -28,17 +29,30 @@ class RowInputs {
 
     Matrix inputs{};                     // a row for each draw
     std::vector<NewLevel> new_levels{};  // the last of each grouping
+    SequenceInputs::Position position{};
+  };
+
+  // For each grouping, what multiplies its normal effects in each draw. Empty stands for ones.
+  using Scales = std::vector<Vector>;
+
+  struct Context {
+    // The response of `x | mi()` is then as it was recorded, so its error is taken from its mean.
+    bool scores_responses = false;
+    std::optional<Table> history{};  // the table of the rows, if earlier ones are to have their say
   };
 
   // Without `rows`, those that were fitted. Only the inputs that are `used` are computed.
   LINDLEY_INLINE RowInputs(ModelDraws source, std::optional<DesignRows> rows, std::vector<For> targets,
-                           std::vector<bool> used, const Rng& rng);
+                           std::vector<bool> used, const Rng& rng, Context context);
 
   [[nodiscard]] const ModelDraws& source() const { return source_; }
   [[nodiscard]] const DesignRows& rows() const { return rows_ ? *rows_ : source_.design().rows(); }
   [[nodiscard]] const std::vector<For>& targets() const { return targets_; }
   // The inputs that have effects to be averaged over.
   [[nodiscard]] const std::vector<int>& varying() const { return varying_; }
+  // For each grouping, each draw's degrees of freedom if it has t effects to be averaged over.
+  [[nodiscard]] const std::vector<Vector>& varying_degrees() const { return varying_degrees_; }
+  [[nodiscard]] const std::optional<SequenceInputs>& sequences() const { return sequences_; }
   [[nodiscard]] LINDLEY_INLINE bool has_new_levels() const;
 
   // Rows with the same inputs.
@@ -52,10 +66,10 @@ class RowInputs {
   // Effects that are averaged over count as zero here.
   LINDLEY_INLINE void fill(Index row, Scratch& scratch) const;
   // The Cholesky factors of the covariance that those effects give the varying inputs.
-  [[nodiscard]] LINDLEY_INLINE Matrix varying_factors(Index row) const;
+  [[nodiscard]] LINDLEY_INLINE Matrix varying_factors(Index row, const Scales& scales = {}) const;
 
-  // The weighted sum of one predictor over some rows, none with a new level. It sums the design first.
-  // `work` has a zero for each variable, and is left so.
+  // The weighted sum of one predictor over some rows, none with a new level or in a sequence. It sums the
+  // design first. `work` has a zero for each variable, and is left so.
   [[nodiscard]] LINDLEY_INLINE Vector weighted_sum(int predictor, std::span<const Index> rows,
                                                    std::span<const double> weight_of_row, Vector& work) const;
 
@@ -64,6 +78,7 @@ class RowInputs {
 
   [[nodiscard]] LINDLEY_INLINE ManyDraws fitted_draws(const PredictorColumn& column, int level) const;
   LINDLEY_INLINE ManyDraws draws_of(const PredictorColumn& column, int level, Scratch& scratch) const;
+  LINDLEY_INLINE void fill_predictors(Index row, Scratch& scratch) const;
 
   ModelDraws source_;
   std::shared_ptr<const DesignRows> rows_;  // copies share it, as the columns point into it
@@ -74,6 +89,8 @@ class RowInputs {
   Vector ones_;
   std::vector<int> varying_;
   std::vector<Matrix> factors_;  // of the groupings that draw effects or average over them
+  std::vector<Vector> varying_degrees_;
+  std::optional<SequenceInputs> sequences_;
 };
 
 }  // namespace lindley::detail

@@ -10,14 +10,17 @@
 namespace lindley::detail {
 
 LINDLEY_INLINE RowInputs::RowInputs(ModelDraws source, std::optional<DesignRows> rows,
-                                    std::vector<For> targets, std::vector<bool> used, const Rng& rng)
+                                    std::vector<For> targets, std::vector<bool> used, const Rng& rng,
+                                    Context context)
     : source_(std::move(source)),
       rows_(rows ? std::make_shared<const DesignRows>(std::move(*rows)) : nullptr),
       targets_(std::move(targets)),
       used_(std::move(used)),
       rng_(rng),
       ones_(Vector::Ones(source_.draws().size())),
-      factors_(targets_.size()) {
+      factors_(targets_.size()),
+      varying_degrees_(targets_.size()) {
+  if (context.history) sequences_.emplace(source_, std::move(*context.history), this->rows());
   for (Index g = 0; g < std::ssize(targets_); ++g) {
     const bool fitted = targets_[g] == For::these && this->rows().groups[g].new_levels.empty();
     if (!fitted && targets_[g] != For::typical) factors_[g] = effect_factors(source_, g);
@@ -25,9 +28,13 @@ LINDLEY_INLINE RowInputs::RowInputs(ModelDraws source, std::optional<DesignRows>
   for (PredictorColumn column : predictor_columns(source_.design(), this->rows())) {
     const For target = column.grouping < 0 ? For::these : targets_[column.grouping];
     if (!used_[column.predictor] || target == For::typical) continue;
+    const bool is_latent =
+        column.grouping >= 0 && source_.design().groupings()[column.grouping].kind == Grouping::Kind::latent;
+    if (is_latent && column.multiplier < 0 && !context.scores_responses) continue;
     if (target == For::population) {
       column.levels = nullptr;
       varying_.push_back(column.predictor);
+      varying_degrees_[column.grouping] = effect_degrees(source_, column.grouping);
     }
     (target == For::population ? averaged_ : summed_).push_back(column);
   }
@@ -76,7 +83,7 @@ LINDLEY_INLINE RowInputs::Scratch RowInputs::scratch() const {
   const Index predictors = std::ssize(model.design().predictors());
   for (Index s = 0; s < model.wiring().scalars(predictors); ++s) {
     if (!used_[predictors + s]) continue;
-    const Link link = model.likelihood().parameters()[model.priors().scalars[s].parameter].link;
+    const Link link = model.priors().parameter_of(s).link;
     for (Index draw = 0; draw < values.rows(); ++draw) {
       scratch.inputs(draw, predictors + s) = to_link_scale(link, values(draw, model.variables().scalars + s));
     }
@@ -99,25 +106,36 @@ LINDLEY_INLINE RowInputs::ManyDraws RowInputs::draws_of(const PredictorColumn& c
   Scratch::NewLevel& last = scratch.new_levels[g];
   if (last.level != level) {
     Rng rng = rng_.stream(g).stream(level);
-    last = {level, draw_with_factors(factors_[g], groups[g].size, rng)};
+    last = {level, draw_effects(factors_[g], effect_degrees(source_, g), groups[g].size, rng)};
   }
   return {last.effects.col(column.position).data(), ones_.size()};
 }
 
 LINDLEY_INLINE void RowInputs::fill(Index row, Scratch& scratch) const {
+  if (!sequences_) return fill_predictors(row, scratch);
+  sequences_->fill(
+      row, [&](Index other) { fill_predictors(other, scratch); }, scratch.inputs, scratch.position);
+}
+
+LINDLEY_INLINE void RowInputs::fill_predictors(Index row, Scratch& scratch) const {
   for (Index p = 0; p < std::ssize(source_.design().predictors()); ++p) {
     if (used_[p]) scratch.inputs.col(p).setZero();
   }
   for (const PredictorColumn& column : summed_) {
     if (column.values[row] == 0) continue;
     auto sums = scratch.inputs.col(column.predictor);
+    if (column.multiplier >= 0) {
+      sums += column.values[row] * fitted_draws(column, column.levels[row])
+                                       .cwiseProduct(source_.draws().values().col(column.multiplier));
+      continue;
+    }
     add_column<double>(
         column.values, column.levels, [&](int level) { return draws_of(column, level, scratch); }, row, 1,
         &sums);
   }
 }
 
-LINDLEY_INLINE Matrix RowInputs::varying_factors(Index row) const {
+LINDLEY_INLINE Matrix RowInputs::varying_factors(Index row, const Scales& scales) const {
   const Index draws = source_.draws().size(), size = std::ssize(varying_);
   Matrix covariances = Matrix::Zero(draws, triangle_at(size, 0));
   Matrix loadings(draws, size);  // of the varying inputs on one standard normal
@@ -130,6 +148,7 @@ LINDLEY_INLINE Matrix RowInputs::varying_factors(Index row) const {
         loadings.col(std::ranges::find(varying_, column.predictor) - varying_.begin()) +=
             column.values[row] * factors_[g].col(triangle_at(column.position, k));
       }
+      if (!scales.empty() && scales[g].size() > 0) loadings.array().colwise() *= scales[g].array();
       for (Index i = 0; i < size; ++i) {
         for (Index j = 0; j <= i; ++j) {
           covariances.col(triangle_at(i, j)) += loadings.col(i).cwiseProduct(loadings.col(j));
@@ -147,7 +166,13 @@ LINDLEY_INLINE Vector RowInputs::weighted_sum(int predictor, std::span<const Ind
   for (const PredictorColumn& column : summed_) {
     if (column.predictor != predictor) continue;
     const auto add = [&](int level, double weight) {
-      if (weight != 0) sum += weight * fitted_draws(column, level);
+      if (weight == 0) return;
+      if (column.multiplier < 0) {
+        sum += weight * fitted_draws(column, level);
+      } else {
+        sum += weight *
+               fitted_draws(column, level).cwiseProduct(source_.draws().values().col(column.multiplier));
+      }
     };
     if (column.levels == nullptr) {
       double total = 0;

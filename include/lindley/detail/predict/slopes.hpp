@@ -63,8 +63,9 @@ inline TangentSteps tangent_steps(const Design& design, const DesignRows& rows, 
                                   bool is_linear) {
   TangentSteps steps(rows.size, is_linear ? 1 : 1e-5);
   for (const PredictorColumn& column : predictor_columns(design, slopes))
-    steps.limit_by_spread({column.values, column.values + rows.size},
-                          column.described != nullptr ? column.described->spread : 1);
+    steps.limit_by_spread(
+        {column.values, column.values + rows.size},
+        column.described != nullptr && column.described->spread > 0 ? column.described->spread : 1);
   for (Index c = 0; c < rows.covariates.cols(); ++c)
     steps.limit_by_curve(rows.covariates.col(c), slopes.covariates.col(c), design.rows().covariates.col(c));
   steps.limit_by_curve(rows.stimulus, slopes.stimulus, design.rows().stimulus);
@@ -98,7 +99,10 @@ inline SlopeRows slope_rows(const Design& design, RowOptions options, const std:
   move(rows.x, slopes.x);
   move(rows.covariates, slopes.covariates);
   move(rows.stimulus, slopes.stimulus);
-  for (std::size_t g = 0; g < rows.groups.size(); ++g) move(rows.groups[g].z, slopes.groups[g].z);
+  for (std::size_t g = 0; g < rows.groups.size(); ++g) {
+    move(rows.groups[g].z, slopes.groups[g].z);
+    move(rows.groups[g].uses, slopes.groups[g].uses);
+  }
   for (std::size_t p = 0; p < rows.offsets.size(); ++p) move(rows.offsets[p], slopes.offsets[p]);
   return result;
 }
