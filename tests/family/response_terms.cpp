@@ -247,8 +247,9 @@ TEST_CASE("censoring, truncation and weights combine, and rows still merge") {
   CHECK(used("shifted_lognormal", use).bind(times)->parameters()[2].limit == 0.4);
 }
 
-TEST_CASE("simulated rows are censored at their own limits") {
-  const std::vector<Observation> rows(2000, {.response = 0.5, .censoring = 1});
+TEST_CASE("simulated rows are censored at their deadline, also those that met it") {
+  std::vector<Observation> rows(2000, {.response = 0.5, .censoring = 1});
+  std::fill_n(rows.begin(), 1500, Observation{.response = 0.1});
   const std::vector<double> zeros(rows.size());
   const std::array parameters{zeros.data(), zeros.data()};
   std::vector<Observation> simulated(rows.size());

@@ -42,9 +42,6 @@ inline bool models_curve_parameter(const std::string& name, std::span<const std:
                                    const Table& table, const AnyFamily& family, bool nonlinear) {
   const bool appears = has_name(in_main, name);
   if (has_name(family.formula_names, name)) {
-    if (!family.has_stimulus && name == family.formula_names.front()) {
-      throw Error(in_quotes(name) + " is what the main formula predicts, so it takes no formula of its own");
-    }
     if (appears && !has_name(table.names(), name)) {
       throw Error(in_quotes(name) + " is a parameter of the " + family.spec.name +
                   " family; give the one in the main formula another name");

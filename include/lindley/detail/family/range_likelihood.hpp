@@ -18,6 +18,16 @@ inline ResponseRange censored_range(const Observation& row) {
   return {row.response, row.censoring == 1 ? infinity : row.end};
 }
 
+// The one value at which all rows that are censored on this side are, if no other row lies beyond it.
+inline double common_limit(std::span<const Observation> rows, int side) {
+  const auto first = std::ranges::find(rows, side, &Observation::censoring);
+  const bool is_common = first != rows.end() && std::ranges::all_of(rows, [&](const Observation& row) {
+                           return row.censoring == side ? row.response == first->response
+                                                        : side * (row.response - first->response) <= 0;
+                         });
+  return is_common ? first->response : side * infinity;
+}
+
 // A cell has room for one range of each kind in use, censored and bounds, beside one of the family's cells:
 // the ranges' weights, the family's cell, and then each range's keys.
 class RangeLikelihood final : public WrappedLikelihood {
@@ -33,7 +43,9 @@ class RangeLikelihood final : public WrappedLikelihood {
         truncated_(use.truncated),
         kinds_(kinds_in(use)),
         key_count_(Key::columns + columns_in(family, use)),
-        muted_(muted_cell(*inner, rows)) {
+        muted_(muted_cell(*inner, rows)),
+        earliest_(common_limit(rows, -1)),
+        deadline_(common_limit(rows, 1)) {
     refuse_too_many_parameters(*this);
     if (columns_in(family, use) > largest_cell)
       throw Error("the family reads too many columns for cens() or trunc()");
@@ -161,8 +173,9 @@ class RangeLikelihood final : public WrappedLikelihood {
     for (std::size_t i = 0; i < values.size(); ++i) {
       Observation& row = results[i] = block.rows[i];
       if (is_censored(row) && censored_range(row).contains(values[i])) continue;
-      row.response = values[i];
-      row.censoring = row.end = 0;
+      row.response = std::clamp(values[i], earliest_, std::max(earliest_, deadline_));
+      row.censoring = values[i] > deadline_ ? 1 : (values[i] <= earliest_ ? -1 : 0);
+      row.end = 0;
     }
   }
 
@@ -313,6 +326,7 @@ class RangeLikelihood final : public WrappedLikelihood {
   int kinds_;
   int key_count_;
   std::vector<double> muted_;
+  double earliest_, deadline_;  // at which a simulation censors any row
 };
 
 }  // namespace lindley::detail
