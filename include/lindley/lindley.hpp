@@ -108,6 +108,7 @@
 #include "lindley/predict/predictions.hpp"
 #include "lindley/predict/psychometric_summary.hpp"
 #include "lindley/predict/replicates.hpp"
+#include "lindley/predict/residuals.hpp"
 #include "lindley/predict/row_engine.hpp"
 #include "lindley/predict/scaled_effect.hpp"
 #include "lindley/predict/scales.hpp"

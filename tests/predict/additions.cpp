@@ -19,7 +19,7 @@ struct KnownError {
 
   static AnyFamily erase() {
     return detail::erase_kernel(KnownError{},
-                                {.spec = {.name = "known_error"}, .additions = {{"se", error}}});
+                                {.spec = {.name = "known_error"}, .additions = {{"known", error}}});
   }
   static std::vector<FamilyParameter> parameters(std::span<const Observation> /*rows*/) {
     return {detail::predicted_parameter("mu", Link::identity, {})};
@@ -52,8 +52,8 @@ struct KnownError {
 
 TEST_CASE("a family's own column reaches sampling and prediction") {
   const Table table{Column("y", std::vector{1.0, 1.0, 4.0}), Column("s", std::vector{1.0, 2.0, 0.5})};
-  const Fit fit =
-      sample(Model<KnownError>("y | se(s) ~ 1", table, {prior(intercept(), normal(0, 1))}), {.draws = 500});
+  const Fit fit = sample(Model<KnownError>("y | known(s) ~ 1", table, {prior(intercept(), normal(0, 1))}),
+                         {.draws = 500});
   // The precisions 1, 1/4 and 4 add to the prior's 1.
   const Quantity mu = fit["Intercept"];
   check_moments(mu, 17.25 / 6.25, 0.4);
@@ -73,7 +73,7 @@ TEST_CASE("a family's own column reaches sampling and prediction") {
 
   const Table bare{Column("y", std::vector{1.0})};
   CHECK_THROWS_WITH(predict(fit, {.outcome = Outcome::log_likelihood(), .rows = bare}),
-                    mentions("need se: s"));
-  CHECK_THROWS_WITH(Model<KnownError>("y | se(s) + se(s) ~ 1", table), mentions("twice"));
-  CHECK_THROWS_WITH(Model<Normal>("y | se(s) ~ 1", table), mentions("takes no se(s)"));
+                    mentions("need known: s"));
+  CHECK_THROWS_WITH(Model<KnownError>("y | known(s) + known(s) ~ 1", table), mentions("twice"));
+  CHECK_THROWS_WITH(Model<Normal>("y | known(s) ~ 1", table), mentions("takes no known(s)"));
 }

@@ -95,8 +95,7 @@ TEST_CASE("responses in another coding are told the fix") {
                               .with({"tens", {10, 20, 30, 10, 20, 30, 10, 20, 30}});
   CHECK_THROWS_WITH(ly::Model<ly::Bernoulli>("two ~ x", table), mentions("factor(two)"));
   CHECK_THROWS_WITH(ly::Model<ly::Cumulative>("hit ~ x", table), mentions("factor(hit)"));
-  CHECK_THROWS_WITH(ly::Model<ly::Binomial>("cbind(hit, two - hit) ~ x", table),
-                    mentions("hit | trials(two)"));
+  CHECK(ly::Model<ly::Binomial>("cbind(hit, two - hit) ~ x", table).design().rows().has_trials());
   const ly::Model<ly::Cumulative> sparse("tens ~ x", table);
   CHECK(sparse.design().problems().at(0).severity == ly::Problem::Severity::warning);
   CHECK_THAT(sparse.design().problems().at(0).advice, mentions("factor(tens)"));

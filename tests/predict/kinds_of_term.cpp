@@ -15,6 +15,7 @@
 #include "lindley/predict/coefficient_rope.hpp"
 #include "lindley/predict/marginal_means.hpp"
 #include "lindley/predict/replicates.hpp"
+#include "lindley/predict/residuals.hpp"
 #include "lindley/predict/row_engine.hpp"
 #include "lindley/predict/shrinkage.hpp"
 #include "lindley/predict/states.hpp"
@@ -141,9 +142,10 @@ TEST_CASE("ar() carries residuals forward in fitted rows and in replicates, but 
   const Predictions fitted = predict(source);
   CHECK_THAT(fitted.mean[1], WithinAbs(2 + 0.5 * 1.1, 1e-12));
   CHECK_THAT(fitted.mean[3], WithinAbs(2, 1e-12));
+  CHECK_THAT(residuals(source).mean[1], WithinAbs(2.2 - 2.55, 1e-12));
   CHECK_THAT(average_predictions(source).rows[0].estimate, WithinAbs(2, 1e-12));
-  const Matrix residuals = replicated_data(source, {.draws = 0}).replicates.array() - 2;
-  CHECK_THAT(residuals.row(0).dot(residuals.row(1)) / 2000, WithinAbs(0.5, 4 * std::sqrt(1.5 / 2000)));
+  const Matrix errors = replicated_data(source, {.draws = 0}).replicates.array() - 2;
+  CHECK_THAT(errors.row(0).dot(errors.row(1)) / 2000, WithinAbs(0.5, 4 * std::sqrt(1.5 / 2000)));
   // Generalised least squares for the first participant's 3.1, 2.2 and 4.5.
   CHECK_THAT(shrinkage(source).rows[0].no_pooling,
              WithinAbs((3.1 + 0.5 * (2.2 - 1.55) + 0.5 * (4.5 - 1.1)) / 1.5, 1e-4));

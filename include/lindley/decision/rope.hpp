@@ -77,7 +77,7 @@ struct RopeSensitivity {
 LINDLEY_INLINE RopeResult rope(const Quantity& effect, Interval region, const RopeOptions& options = {});
 LINDLEY_INLINE RopeTable rope(const std::vector<Quantity>& effects, Interval region,
                               const RopeOptions& options = {});
-// Every coefficient (`b_`), or every variable if there is none.
+// Every coefficient (`b_`, `bsp_`, `bcs_`), or every variable if there is none.
 LINDLEY_INLINE RopeTable rope(const Draws& draws, Interval region, const RopeOptions& options = {});
 
 // The same effect from fits with different priors, each named for its prior.

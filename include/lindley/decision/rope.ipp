@@ -227,7 +227,9 @@ LINDLEY_INLINE RopeTable rope(const std::vector<Quantity>& effects, Interval reg
 
 LINDLEY_INLINE RopeTable rope(const Draws& draws, Interval region, const RopeOptions& options) {
   std::vector<std::string> coefficients = draws.names();
-  std::erase_if(coefficients, [](const std::string& name) { return !name.starts_with("b_"); });
+  std::erase_if(coefficients, [](const std::string& name) {
+    return !name.starts_with("b_") && !name.starts_with("bsp_") && !name.starts_with("bcs_");
+  });
   std::vector<Quantity> effects;
   for (const Index position : detail::chosen_positions(draws, coefficients))
     effects.push_back(draws.quantity(position));

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/outcome/angles.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/text/positions.hpp"

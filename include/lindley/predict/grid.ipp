@@ -9,6 +9,7 @@
 #include "lindley/data/transform.hpp"
 #include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/predict/nesting.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
 #include "lindley/detail/text/positions.hpp"

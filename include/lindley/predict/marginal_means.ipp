@@ -9,6 +9,7 @@
 
 #include "lindley/detail/design/variables.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/predict/averaging.hpp"
 #include "lindley/detail/predict/effects_by_factor.hpp"

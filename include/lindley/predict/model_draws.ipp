@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "lindley/core/error.hpp"
+
 namespace lindley {
 
 LINDLEY_INLINE ModelDraws::ModelDraws(AnyModel model, Draws draws, Origin origin)

@@ -6,7 +6,9 @@
 #include <cmath>
 #include <utility>
 
+#include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/lists/quantiles.hpp"
 #include "lindley/detail/outcome/angles.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"

@@ -7,11 +7,13 @@
 #include <deque>
 #include <utility>
 
+#include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/engine/fitted_rows.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/predict/effect_spread.hpp"
+#include "lindley/detail/predict/row_terms.hpp"
 #include "lindley/detail/system/threads.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/predict/row_engine.hpp"
@@ -26,8 +28,6 @@ inline bool weights_are_repeats(const Design& design) {
   return std::ranges::all_of(weights, is_count) && total(weights) > 0 && total(weights) <= most_rows;
 }
 
-inline bool is_latent_response(const LatentVariable& latent) { return latent.uses.back().multiplier < 0; }
-
 LINDLEY_INLINE std::vector<Index> replicated_rows(const Design& design) {
   std::vector<double> repeats(design.rows().size, 1);
   if (design.family_use().weighted && !design.is_sequential()) {
@@ -37,11 +37,7 @@ LINDLEY_INLINE std::vector<Index> replicated_rows(const Design& design) {
       repeats[row] = are_repeats || weight == 0 ? weight : 1;
     }
   }
-  for (std::size_t v = 0; v < design.latents().size(); ++v) {
-    if (!is_latent_response(design.latents()[v])) continue;
-    for (const LatentValue& value : filtered(design.latent_values(v), &LatentValue::is_missing))
-      repeats[value.row] = 0;
-  }
+  for (const Index row : missing_response_rows(design)) repeats[row] = 0;
   std::vector<Index> rows;
   for (Index row = 0; row < design.rows().size; ++row)
     rows.insert(rows.end(), static_cast<std::size_t>(repeats[row]), row);

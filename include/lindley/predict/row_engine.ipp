@@ -34,34 +34,6 @@ LINDLEY_INLINE DesignRows design_rows_for(const Design& design, const RowOptions
   return rows;
 }
 
-// Whether the outcome at these rows is given the rows before them. An Error if it has to be, and can't.
-inline bool follows_sequences(const ModelDraws& source, const RowOptions& options,
-                              const OutcomeFunction& outcome, const DesignRows& rows,
-                              std::span<const For> targets) {
-  const AnyModel& model = source.model();
-  const Design& design = model.design();
-  if (design.has_state() ? !outcome.uses_states(model)
-                         : !design.is_sequential() || !outcome.uses[model.wiring().sources.front()])
-    return false;
-  const bool is_known = has_history(design, options.rows ? *options.rows : design.data(), rows);
-  if (!design.has_state() && outcome.kind != Outcome::Kind::log_likelihood) {
-    // Residuals from any other target would carry the participants' own effects.
-    return is_known && !options.ignores_autoregression && !source.is_prior() &&
-           std::ranges::count(targets, For::these) == std::ssize(targets);
-  }
-  if (!is_known && design.has_state()) {
-    const auto parameters =
-        mapped(model.wiring().curve_inputs, [&](int p) { return design.predictors()[p].name; });
-    throw Error(outcome.description +
-                " depends on a state, which has a value only in whole sequences with their responses. Ask "
-                "for a parameter (" +
-                joined(parameters, ", ") +
-                "), for averages over the fitted rows, or for predictive statistics");
-  }
-  if (!is_known) throw Error("under ar(), a log likelihood needs whole series, with every response");
-  return true;
-}
-
 inline RowInputs row_inputs_for(const ModelDraws& source, const RowOptions& options,
                                 const OutcomeFunction& outcome, std::optional<DesignRows> rows) {
   const Design& design = source.design();
@@ -80,8 +52,12 @@ inline RowInputs row_inputs_for(const ModelDraws& source, const RowOptions& opti
     }
   }
   RowInputs::Context context{.scores_responses = needs_response};
-  if (follows_sequences(source, options, outcome, rows ? *rows : design.rows(), targets))
-    context.history = options.rows.value_or(design.data());
+  // Residuals from any other target would carry the participants' own effects.
+  const bool wants_residuals = !options.ignores_autoregression && !source.is_prior() &&
+                               std::ranges::count(targets, For::these) == std::ssize(targets);
+  const Table& table = options.rows ? *options.rows : design.data();
+  if (follows_sequences(source, outcome, table, rows ? *rows : design.rows(), wants_residuals))
+    context.history = table;
   return {source,
           std::move(rows),
           std::move(targets),

@@ -6,6 +6,7 @@
 
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
+#include "lindley/detail/predict/combinations.hpp"
 #include "lindley/detail/predict/sequence_inputs.hpp"
 #include "lindley/predict/estimates.hpp"
 

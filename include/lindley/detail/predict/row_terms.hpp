@@ -13,6 +13,12 @@ LINDLEY_INLINE std::vector<std::string> columns_of_family(const Design& design);
 
 LINDLEY_INLINE std::vector<std::string> columns_of_bounds(const Design& design);
 
+// Whether it is the design's own response, as in `x | mi()`.
+inline bool is_latent_response(const LatentVariable& latent) { return latent.uses.back().multiplier < 0; }
+
+// The fitted rows whose response is missing, and has a stand-in.
+LINDLEY_INLINE std::vector<Index> missing_response_rows(const Design& design);
+
 // A bound that all fitted rows share holds for rows that state none.
 LINDLEY_INLINE void supply_common_bounds(const Design& design, const Table& table, DesignRows& rows);
 

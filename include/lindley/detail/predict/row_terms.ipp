@@ -7,6 +7,7 @@
 #include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/design/variables.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/text.hpp"
 
 namespace lindley::detail {
 
@@ -45,6 +46,16 @@ LINDLEY_INLINE std::vector<std::string> columns_of_family(const Design& design) 
 LINDLEY_INLINE std::vector<std::string> columns_of_bounds(const Design& design) {
   return data_columns_in(design,
                          mapped(filtered(design.plan().additions, is_bound), &AdditionCoding::expression));
+}
+
+LINDLEY_INLINE std::vector<Index> missing_response_rows(const Design& design) {
+  std::vector<Index> rows;
+  for (std::size_t v = 0; v < design.latents().size(); ++v) {
+    if (is_latent_response(design.latents()[v]))
+      append_all(rows,
+                 mapped(filtered(design.latent_values(v), &LatentValue::is_missing), &LatentValue::row));
+  }
+  return rows;
 }
 
 LINDLEY_INLINE void supply_common_bounds(const Design& design, const Table& table, DesignRows& rows) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "lindley/detail/design/plan.hpp"
+#include "lindley/detail/outcome/outcome_cases.hpp"
 #include "lindley/predict/model_draws.hpp"
 
 namespace lindley::detail {
@@ -17,8 +18,10 @@ namespace lindley::detail {
 // Of a design that is sequential.
 LINDLEY_INLINE const SequenceRule& sequence_rule(const Design& design);
 
-// Whether the rows have their responses, and all else that later rows follow from.
-LINDLEY_INLINE bool has_history(const Design& design, const Table& table, const DesignRows& rows);
+// Whether the outcome at these rows is given the rows before them. An Error if it has to be, and can't. Only
+// a log likelihood has to be under ar().
+LINDLEY_INLINE bool follows_sequences(const ModelDraws& source, const OutcomeFunction& outcome,
+                                      const Table& table, const DesignRows& rows, bool wants_residuals);
 
 class SequenceInputs {
  public:

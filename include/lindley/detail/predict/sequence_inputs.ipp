@@ -27,13 +27,37 @@ inline Table with_defined_columns(const Design& design, Table table) {
   return table;
 }
 
-LINDLEY_INLINE bool has_history(const Design& design, const Table& table, const DesignRows& rows) {
+// Whether the rows have their responses, and all else that later rows follow from.
+inline bool has_history(const Design& design, const Table& table, const DesignRows& rows) {
   if (rows.response.size() == 0 || rows.response.hasNaN()) return false;
   const Table defined = with_defined_columns(design, table);
   const SequenceRule& rule = sequence_rule(design);
   const auto is_there = [&](const Expression& expression) { return has_columns_for(expression, defined); };
   if (!std::ranges::all_of(rule.by, is_there) || (rule.order && !is_there(*rule.order))) return false;
   return !design.has_state() || !state_inputs(*design.plan().state, defined, rows).hasNaN();
+}
+
+LINDLEY_INLINE bool follows_sequences(const ModelDraws& source, const OutcomeFunction& outcome,
+                                      const Table& table, const DesignRows& rows, bool wants_residuals) {
+  const AnyModel& model = source.model();
+  const Design& design = model.design();
+  if (design.has_state() ? !outcome.uses_states(model)
+                         : !design.is_sequential() || !outcome.uses[model.wiring().sources.front()])
+    return false;
+  const bool is_known = has_history(design, table, rows);
+  if (!design.has_state() && outcome.kind != Outcome::Kind::log_likelihood)
+    return is_known && wants_residuals;
+  if (!is_known && design.has_state()) {
+    const auto parameters =
+        mapped(model.wiring().curve_inputs, [&](int p) { return design.predictors()[p].name; });
+    throw Error(outcome.description +
+                " depends on a state, which has a value only in whole sequences with their responses. Ask "
+                "for a parameter (" +
+                joined(parameters, ", ") +
+                "), for averages over the fitted rows, or for predictive statistics");
+  }
+  if (!is_known) throw Error("under ar(), a log likelihood needs whole series, with every response");
+  return true;
 }
 
 LINDLEY_INLINE SequenceInputs::SequenceInputs(ModelDraws source, Table table, const DesignRows& rows)
@@ -95,11 +119,12 @@ LINDLEY_INLINE void SequenceInputs::fill(Index row, const Predict& predict, Matr
   if (!plan) return add_residuals(row, predict, inputs);
   std::vector<Index> pending;
   for (Index next = row; next >= 0 && next != position.row; next = previous_[next]) pending.push_back(next);
-  for (auto next = pending.rbegin(); next != pending.rend(); ++next) {
+  std::ranges::reverse(pending);
+  for (const Index next : pending) {
     // An update takes the parameters of the trial that it follows, which the inputs still hold.
-    if (previous_[*next] >= 0) set_states(plan->updates, previous_[*next], inputs);
-    predict(*next);
-    if (previous_[*next] < 0) set_states(plan->starts, *next, inputs);
+    if (previous_[next] >= 0) set_states(plan->updates, previous_[next], inputs);
+    predict(next);
+    if (previous_[next] < 0) set_states(plan->starts, next, inputs);
   }
   position.row = row;
 }

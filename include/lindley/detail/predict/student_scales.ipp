@@ -72,7 +72,8 @@ LINDLEY_INLINE bool grows_faster_than_linearly(const NormalIntegral& integral) {
       const auto change = [&](double times) {
         return (moved(integral.varying[i], times * distance) - centre).cwiseAbs().sum();
       };
-      if (!(change(2) <= 3 * change(1) + 1e-9 * centre.cwiseAbs().sum())) return true;
+      const double far = change(2);
+      if (!std::isfinite(far) || !(far <= 3 * change(1) + 1e-9 * centre.cwiseAbs().sum())) return true;
     }
   }
   return false;
