@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "lindley/detail/design/design_terms.hpp"
 #include "lindley/detail/lists/lists.hpp"
 
 namespace lindley {
@@ -35,12 +36,19 @@ inline std::vector<std::string> inclusion_terms(const Design& design) {
   std::vector<std::string> terms;
   const auto add = [&](const DesignColumn& column, const std::string& ending) {
     const Predictor& predictor = design.predictors()[column.predictor];
-    append_new(terms,
-               std::array{(predictor.prefix.empty() ? "" : predictor.name + ": ") + column.term + ending});
+    std::vector<std::string> owner{response_design(design, predictor.response).response_key(),
+                                   takes_main_formula(predictor) ? "" : predictor.name};
+    std::erase(owner, "");
+    append_new(terms, std::array{(owner.empty() ? "" : joined(owner, " ") + ": ") + term_as_written(column) +
+                                 ending});
   };
   for (const DesignColumn& column : design.coefficients()) add(column, "");
   for (const std::string& grouping : design.grouping_names()) {
     for (const DesignColumn& effect : design.effects_of(grouping)) add(effect, " | " + grouping);
+  }
+  for (const Design& response : design.each_response()) {
+    const std::string& key = response.response_key();
+    if (response.autoregressive_order() > 0) terms.push_back(key.empty() ? "ar()" : key + ": ar()");
   }
   return terms;
 }

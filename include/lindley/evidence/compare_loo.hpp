@@ -26,11 +26,18 @@ struct LooComparison {
   Warnings warnings{};
 };
 
+// If rows depend on earlier ones in any model, all leave out whole sequences.
 LINDLEY_INLINE LooComparison compare_loo(const std::vector<NamedFit>& fits, const LooOptions& options = {});
 LINDLEY_INLINE LooComparison compare_loo(const std::vector<NamedLoo>& results);
 
 LINDLEY_INLINE Sheet tabulate(const LooComparison& comparison);
 
+namespace detail {
+
+// What all the models leave out, after the refusals of `compare_loo` that need no draws.
+LINDLEY_INLINE HeldOutUnits units_to_compare(std::vector<NamedModel> models, const LooOptions& options);
+
+}  // namespace detail
 }  // namespace lindley
 
 #ifndef LINDLEY_PRECOMPILED

@@ -5,20 +5,12 @@
 #include <algorithm>
 
 #include "lindley/detail/lists/lists.hpp"
-#include "lindley/predict/targets.hpp"
 
 namespace lindley {
 namespace detail {
 
 inline void require_same_held_out(const NamedLoo& a, const NamedLoo& b) {
-  const auto level_of_rows = [](const Loo& of) {
-    const Design& design = of.model->design();
-    return design.rows().groups[grouping_position(design, of.group)].level;
-  };
-  const bool alike = a.loo.group == b.loo.group && a.loo.pointwise.size() == b.loo.pointwise.size();
-  if (alike &&
-      (a.loo.group.empty() || !a.loo.model || !b.loo.model || level_of_rows(a.loo) == level_of_rows(b.loo)))
-    return;
+  if (a.loo.pointwise.size() == b.loo.pointwise.size() && a.loo.level_of_row == b.loo.level_of_row) return;
   const auto text = [](const NamedLoo& named) {
     const Loo& of = named.loo;
     return in_quotes(named.name) + " left out " +
@@ -26,6 +18,19 @@ inline void require_same_held_out(const NamedLoo& a, const NamedLoo& b) {
            (of.group.empty() ? "" : " of " + of.group);
   };
   throw Error("cross-validations must leave out the same things, but " + text(a) + ", and " + text(b));
+}
+
+LINDLEY_INLINE HeldOutUnits units_to_compare(std::vector<NamedModel> models, const LooOptions& options) {
+  const std::vector<AnyModel> whole = mapped(models, &NamedModel::model);
+  for (NamedModel& named : models) {
+    if (!options.resp.empty()) named.model = AnyModel(named.model.response(options.resp));
+  }
+  require_same_observations(models);
+  // Models that agree in one response may differ in their other rows, so each is first judged alone.
+  if (!options.resp.empty()) {
+    for (const AnyModel& model : whole) held_out_units({&model, 1}, options.group, options.resp);
+  }
+  return held_out_units(whole, options.group, options.resp);
 }
 
 }  // namespace detail
@@ -55,8 +60,10 @@ LINDLEY_INLINE LooComparison compare_loo(const std::vector<NamedLoo>& results) {
 }
 
 LINDLEY_INLINE LooComparison compare_loo(const std::vector<NamedFit>& fits, const LooOptions& options) {
-  detail::require_same_observations(detail::models_of(fits));
-  const auto score = [&](const NamedFit& named) { return NamedLoo{named.name, loo(named.fit, options)}; };
+  const detail::HeldOutUnits units = detail::units_to_compare(detail::models_of(fits), options);
+  const auto score = [&](const NamedFit& named) {
+    return NamedLoo{named.name, detail::leave_units_out(named.fit, units, options)};
+  };
   return compare_loo(detail::mapped(fits, score));
 }
 

@@ -127,6 +127,7 @@ LINDLEY_INLINE Loo loo(const CustomFit& fit, const LooOptions& options) {
     throw Error("a CustomModel has no grouping " + detail::in_quotes(options.group) +
                 "; give the terms that belong together one number, as in `p.observation(participant, term)`");
   }
+  if (!options.resp.empty()) throw Error("a CustomModel has no response " + detail::in_quotes(options.resp));
   const Index draws = fit.draws().size();
   if (draws < 2) throw Error("cross-validation needs more than one draw");
   detail::MarkedObservations marked(fit);

@@ -8,14 +8,18 @@
 #include <vector>
 
 #include "lindley/core/sheet.hpp"
+#include "lindley/detail/evidence/held_out_units.hpp"
 #include "lindley/model/fit.hpp"
 
 namespace lindley {
 
 struct LooOptions {
-  std::string group{};  // leave out each level of this grouping, scored jointly; by default each row
+  // Leave out each level of this grouping or column, scored jointly. By default each row, or each sequence if
+  // rows depend on earlier ones.
+  std::string group{};
   int threads = 0;
-  int refits = 100;  // at most, for the rows or levels with the highest Pareto k
+  int refits = 100;    // at most, for the rows or levels with the highest Pareto k
+  std::string resp{};  // of each row that is left out, score just this response
 };
 
 struct Loo {
@@ -32,9 +36,13 @@ struct Loo {
   std::vector<Index> unreliable{};  // those past the limit that no refit has scored, the worst first
   std::vector<Index> refitted{};    // those that one has
 
+  // What was left out. These three are empty for rows.
   std::string group{};
+  std::vector<std::string> levels{};
+  std::vector<int> level_of_row{};
+
   std::string integrated{};         // the grouping whose effects were integrated out, if any
-  std::optional<AnyModel> model{};  // it names the rows, and lets a comparison check them
+  std::optional<AnyModel> model{};  // of what was scored: it names the rows, and lets a comparison check them
   Warnings warnings{};
 };
 
@@ -49,6 +57,9 @@ LINDLEY_INLINE std::vector<Sheet> tabulate(const Loo& result);
 LINDLEY_INLINE Sheet pointwise_sheet(const Loo& result);
 
 namespace detail {
+
+// The units take the place of the options' `group`.
+LINDLEY_INLINE Loo leave_units_out(const Fit& fit, const HeldOutUnits& units, const LooOptions& options);
 
 // The standard error of a sum of terms that are taken as a random sample.
 LINDLEY_INLINE double error_of_sum(const Vector& terms);

@@ -10,6 +10,7 @@
 #include "lindley/detail/evidence/gaussian_levels.hpp"
 #include "lindley/detail/evidence/level_integrals.hpp"
 #include "lindley/detail/evidence/refit_scores.hpp"
+#include "lindley/detail/evidence/row_evidence.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/draws/psis.hpp"
 #include "lindley/evidence/estimate.hpp"
@@ -32,13 +33,18 @@ class HeldOutScores {
 
   // `held_out` is the log likelihood that gives the weights, and `within` the one that measures the fit.
   void score(Index unit, const Vector& held_out, const Vector& within) {
+    score_part(unit, held_out, held_out, within);
+  }
+  // Only a part of what is held out is `scored`.
+  void score_part(Index unit, const Vector& held_out, const Vector& scored, const Vector& within) {
+    const bool has_no_say = held_out.minCoeff() == held_out.maxCoeff();  // as under a weight of zero
     const SmoothedWeights smoothed = psis(Vector(-held_out), efficiency_);
-    const Eigen::ArrayXd log_terms = smoothed.log_weights + held_out;
+    const Eigen::ArrayXd log_terms = smoothed.log_weights + scored;
     const double largest = log_terms.maxCoeff(), best = within.maxCoeff();
     const Eigen::ArrayXd terms = (log_terms - largest).exp();
     scores_[unit] = {largest + std::log(terms.sum()), best + std::log((within.array() - best).exp().mean()),
                      (terms / terms.sum() - smoothed.log_weights.array().exp()).square().sum() / efficiency_,
-                     smoothed.pareto_k};
+                     has_no_say ? 0 : smoothed.pareto_k};
   }
   void repeat(Index unit, Index like) { scores_[unit] = scores_[like]; }
 
@@ -163,12 +169,52 @@ inline Loo leave_levels_out(const Fit& fit, Index grouping, int threads) {
   return scores.total();
 }
 
+// For any model, with nothing integrated out but latent values. `resp` is empty unless it is one of several.
+inline Loo leave_any_rows_out(const Fit& fit, const Partition<Index>& units, const std::string& resp,
+                              int threads) {
+  constexpr Index values_at_once = 16'000'000, most_costly_draws = 2000;
+  const Design& design = fit.model().design();
+  const std::vector<Index> draws = spaced_rows(
+      fit.draws(), design.has_state() || !design.latents().empty() ? most_costly_draws : fit.draws().size());
+  HeldOutScores scores = scores_for(fit, units.size(), std::ssize(draws));
+  const Index at_once = 1 + values_at_once / std::ssize(draws);
+  for (Index first = 0; first < units.size(); first += at_once) {
+    const Index count = std::min(at_once, units.size() - first), start = units.starts[first];
+    const auto rows = std::span(units.members).subspan(start, units.starts[first + count] - start);
+    const auto log_likelihoods = [&](const std::string& only) {
+      Matrix sums(std::ssize(draws), count);
+      for_each_with_scratch(sums.rows(), threads, [&] {
+        return [&, evidence = std::make_shared<RowEvidence>(fit, rows, only)](Index i) {
+          const Vector terms = (*evidence)(fit.draws().values().row(draws[i]));
+          for (Index u = 0; u < count; ++u)
+            sums(i, u) = terms.segment(units.starts[first + u] - start, std::ssize(units[first + u])).sum();
+        };
+      });
+      return sums;
+    };
+    const Matrix whole = log_likelihoods(""), part = resp.empty() ? Matrix() : log_likelihoods(resp);
+    parallel_for(count, threads, [&](Index u, int /*member*/) {
+      const Vector scored = (resp.empty() ? whole : part).col(u);
+      scores.score_part(first + u, whole.col(u), scored, scored);
+    });
+  }
+  return scores.total();
+}
+
+// The sampler's sums by level give a level no latent values, and no rows of a response without its effects.
+inline bool can_integrate_levels(const Design& design, Index factor) {
+  return design.latents().empty() && std::ranges::all_of(design.responses(), [&](const Design& response) {
+           return has_name(response.grouping_names(), design.grouping_names()[factor]);
+         });
+}
+
 // Where each row has a level of its own, leaving out the row leaves out the level, whose effect can then be
 // integrated out. Without that, most rows would need a refit.
 inline std::optional<Loo> leave_own_levels_out(const Fit& fit, int threads) {
   const Design& design = fit.model().design();
-  for (Index g = 0; g < std::ssize(design.groupings()); ++g) {
-    if (std::ssize(design.groupings()[g].levels) != design.rows().size) continue;
+  for (Index g = 0; g < std::ssize(design.factors()); ++g) {
+    if (std::ssize(design.groupings()[g].levels) != design.rows().size || !can_integrate_levels(design, g))
+      continue;
     const Loo by_level = leave_levels_out(fit, g, threads);
     const std::vector<int>& levels = design.rows().groups[g].level;
     Loo result = by_level;
@@ -183,22 +229,56 @@ inline std::optional<Loo> leave_own_levels_out(const Fit& fit, int threads) {
   return std::nullopt;
 }
 
-inline void refit_worst(const Fit& fit, const LooOptions& options, Loo& result) {
-  const Design& design = fit.model().design();
-  const std::vector<Index> worst(
-      result.unreliable.begin(),
-      result.unreliable.begin() + std::min<Index>(options.refits, std::ssize(result.unreliable)));
-  std::vector<std::vector<Index>> left_out;
-  for (const Index unit : worst) {
-    std::vector<Index>& rows = left_out.emplace_back();
-    const std::vector<int>* levels =
-        options.group.empty() ? nullptr
-                              : &design.rows().groups[grouping_position(design, options.group)].level;
-    for (Index row = 0; row < design.rows().size; ++row) {
-      if ((levels != nullptr ? (*levels)[row] : row) == unit) rows.push_back(row);
-    }
+inline Loo scores_without_refits(const Fit& fit, const HeldOutUnits& units, const Partition<Index>& rows,
+                                 const std::string& resp, int threads) {
+  const AnyModel& model = fit.model();
+  const Design& design = model.design();
+  if (const auto factor = factor_of_units(design, units); factor && can_integrate_levels(design, *factor)) {
+    Loo result = (model.is_gaussian() ? leave_gaussian_levels_out : leave_levels_out)(fit, *factor, threads);
+    result.integrated = units.name;
+    return result;
   }
-  take_refit_scores(worst, refit_scores(fit, left_out, options.threads), result);
+  if (!units.are_rows() || !resp.empty()) return leave_any_rows_out(fit, rows, resp, threads);
+  if (model.is_gaussian() && design.is_grouped()) {
+    const Index largest = lay_out(model).primary().grouping;
+    Loo result = leave_gaussian_rows_out(fit, largest, threads);
+    result.integrated = design.grouping_names()[largest];
+    return result;
+  }
+  if (std::optional<Loo> by_level = leave_own_levels_out(fit, threads)) return std::move(*by_level);
+  return model.responses().empty() && design.latents().empty() ? leave_rows_out(fit, threads)
+                                                               : leave_any_rows_out(fit, rows, resp, threads);
+}
+
+inline Partition<Index> rows_of_units(const AnyModel& model, const HeldOutUnits& units,
+                                      const std::string& resp) {
+  if (!units.are_rows()) return partition_by<Index>(units.of_row, std::ssize(units.labels));
+  const std::vector<Index> rows = resp.empty() ? all_positions(model.design().rows().size)
+                                               : model.response(resp).design().rows_in_whole();
+  return {rows, all_positions<Index>(std::ssize(rows) + 1)};
+}
+
+LINDLEY_INLINE Loo leave_units_out(const Fit& fit, const HeldOutUnits& units, const LooOptions& options) {
+  require_valid(options);
+  const AnyModel& model = fit.model();
+  const std::string resp = model.responses().empty() ? "" : options.resp;
+  const Partition<Index> rows = rows_of_units(model, units, resp);
+  Loo result = scores_without_refits(fit, units, rows, resp, options.threads);
+  result.group = units.name;
+  result.levels = units.labels;
+  result.level_of_row = units.of_row;
+  result.model = resp.empty() ? model : model.response(resp);
+  result.warnings = fit.draws().warnings();
+  if (fit.failed()) return with_tail_warning(std::move(result));
+
+  std::vector<Index> worst = result.unreliable;
+  const bool has_too_many = std::ssize(worst) > options.refits;
+  if (has_too_many) worst.resize(options.refits);
+  const auto left_out = mapped(worst, [&](Index unit) { return rows[unit]; });
+  take_refit_scores(worst, refit_scores(fit, left_out, resp, options.threads), result);
+  return with_tail_warning(std::move(result),
+                           has_too_many ? " Allow more than " + counted(options.refits, "refit") + "."
+                                        : " Their refits gave no reliable score either.");
 }
 
 LINDLEY_INLINE void take_refit_scores(const std::vector<Index>& units, const std::vector<RefitScore>& scores,
@@ -224,9 +304,8 @@ LINDLEY_INLINE void require_valid(const LooOptions& options) {
 
 inline std::string held_out_name(const Loo& result, Index unit) {
   if (!result.model) return "observation " + std::to_string(unit + 1);
-  const Design& design = result.model->design();
-  if (result.group.empty()) return design.data().place(unit);
-  return result.group + " " + design.groupings()[grouping_position(design, result.group)].levels[unit];
+  return result.group.empty() ? result.model->design().data().place(unit)
+                              : result.group + " " + result.levels[unit];
 }
 
 LINDLEY_INLINE Loo with_tail_warning(Loo result, const std::string& advice) {
@@ -253,6 +332,20 @@ inline Sheet held_out_sheet(const Loo& result, std::string key, std::string titl
   return sheet;
 }
 
+inline std::vector<std::string> notes_on_scores(const Design& design) {
+  std::vector<std::string> notes;
+  if (design.is_sequential())
+    notes.emplace_back("Later rows depend on earlier ones, so only whole sequences are left out.");
+  if (!design.responses().empty()) notes.emplace_back("Each row is scored with all its responses.");
+  if (!design.response_key().empty())
+    notes.push_back("Whole rows are left out, and only " + design.response_name() + " is scored.");
+  for (const LatentVariable& latent : design.latents()) {
+    notes.push_back("The unknown values of " + latent.name + " are integrated out" +
+                    (latent.has_own_prior ? ", and the measured ones are scored too." : "."));
+  }
+  return notes;
+}
+
 LINDLEY_INLINE double error_of_sum(const Vector& terms) {
   return std::sqrt(static_cast<double>(terms.size())) * sd(terms);
 }
@@ -260,31 +353,8 @@ LINDLEY_INLINE double error_of_sum(const Vector& terms) {
 }  // namespace detail
 
 LINDLEY_INLINE Loo loo(const Fit& fit, const LooOptions& options) {
-  detail::require_valid(options);
-  const AnyModel& model = fit.model();
-  Loo result;
-  if (!options.group.empty()) {
-    const Index grouping = detail::grouping_position(model.design(), options.group);
-    result = (model.is_gaussian() ? detail::leave_gaussian_levels_out : detail::leave_levels_out)(
-        fit, grouping, options.threads);
-    result.integrated = result.group = options.group;
-  } else if (model.is_gaussian() && model.design().is_grouped()) {
-    const Index largest = detail::lay_out(model).primary().grouping;
-    result = detail::leave_gaussian_rows_out(fit, largest, options.threads);
-    result.integrated = model.design().grouping_names()[largest];
-  } else if (const std::optional<Loo> by_level = detail::leave_own_levels_out(fit, options.threads)) {
-    result = *by_level;
-  } else {
-    result = detail::leave_rows_out(fit, options.threads);
-  }
-  const bool has_too_many = std::ssize(result.unreliable) > options.refits;
-  if (!fit.failed()) detail::refit_worst(fit, options, result);
-  result.model = model;
-  result.warnings = fit.draws().warnings();
-  if (fit.failed()) return detail::with_tail_warning(std::move(result));
-  return detail::with_tail_warning(
-      std::move(result), has_too_many ? " Allow more than " + detail::counted(options.refits, "refit") + "."
-                                      : " Their refits gave no reliable score either.");
+  return detail::leave_units_out(fit, detail::held_out_units({&fit.model(), 1}, options.group, options.resp),
+                                 options);
 }
 
 LINDLEY_INLINE Loo loo(const Matrix& log_likelihood, double relative_efficiency) {
@@ -314,6 +384,7 @@ LINDLEY_INLINE std::vector<Sheet> tabulate(const Loo& result) {
                 std::ssize(result.unreliable)}},
       .record = true,
       .warnings = result.warnings};
+  if (result.model) totals.notes = detail::notes_on_scores(result.model->design());
   if (!result.integrated.empty())
     totals.notes.push_back("The effects of " + result.integrated + " are integrated out.");
   if (result.unreliable.empty()) return {totals};

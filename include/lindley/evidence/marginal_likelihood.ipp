@@ -50,16 +50,32 @@ inline Evidence integrate_by_mode(const FittedPosterior& fitted, const Run& run,
   return ModeRegions(leading, run.statistics).integrate(input_of, rng, options);
 }
 
+// Whether the likelihood is a product over the levels of the only grouping. A smooth has just one level, and
+// a sequence may run through several.
+inline bool factorises_by_level(const FittedPosterior& fitted) {
+  const std::vector<Grouping>& groupings = fitted.model().design().groupings();
+  if (fitted.posterior().method() != Method::transported || groupings.size() != 1 ||
+      groupings.front().kind == Grouping::Kind::smooth)
+    return false;
+  PosteriorProbe probe(fitted);
+  probe.position_of(0);
+  const LatentLayout::Group& group = fitted.population().layout().primary();
+  Vector totals = Vector::Zero(group.stride);
+  probe.data().add_by_level(probe.point(), 0, totals);
+  return !totals.head(group.levels).hasNaN();
+}
+
 LINDLEY_INLINE std::uint64_t seed_for_part(std::uint64_t seed, Index part) {
   return Rng(seed).stream(static_cast<std::uint64_t>(part))();
 }
 
 LINDLEY_INLINE Evidence integrate_posterior(const FittedPosterior& fitted, const Run& run,
                                             const SamplerOptions& settings, const EvidenceOptions& options) {
-  const bool factorises =
-      fitted.posterior().method() == Method::transported && fitted.model().design().groupings().size() == 1;
+  const bool factorises = factorises_by_level(fitted);
   if (options.method == EvidenceMethod::importance && !factorises) {
-    throw Error("the method \"importance\" is for transported models with one grouping; leave it automatic");
+    throw Error(
+        "the method \"importance\" is for transported models with one grouping, whose levels are "
+        "independent; leave it automatic");
   }
   if (fitted.dimension() == 0) {
     return {PosteriorProbe(fitted).log_density(Vector()), 0, true, EvidenceMethod::exact, 1};

@@ -11,6 +11,7 @@
 namespace lindley {
 
 // On the same rows. Every remaining parameter keeps its prior, even a default that would now be scaled anew.
+// Residuals stay correlated, or uncorrelated.
 LINDLEY_INLINE AnyModel drop_term(const AnyModel& model, std::string_view term,
                                   const DropOptions& options = {});
 LINDLEY_INLINE AnyModel drop_terms(const AnyModel& model, const std::vector<std::string>& terms,

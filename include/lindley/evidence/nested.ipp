@@ -2,6 +2,7 @@
 
 #include "lindley/evidence/nested.hpp"
 
+#include <optional>
 #include <utility>
 
 #include "lindley/detail/lists/lists.hpp"
@@ -10,7 +11,9 @@ namespace lindley {
 
 LINDLEY_INLINE AnyModel drop_terms(const AnyModel& model, const std::vector<std::string>& terms,
                                    const DropOptions& options) {
-  Design design = drop_terms(model.design(), model.family(), terms, options);
+  const std::optional<bool> rescor =
+      model.responses().empty() ? model.design().options().rescor : model.has_rescor();
+  Design design = detail::design_without_terms(model.design(), model.family(), terms, options, rescor);
   std::vector<Prior> priors =
       detail::filtered(model.stated_priors(), [](const Prior& stated) { return !stated.is_default; });
   detail::append_all(priors, detail::filtered(explicit_priors(model.priors()), &Prior::is_default));

@@ -32,7 +32,8 @@ struct PowerScaling {
   Warnings warnings{};
 };
 
-// Only the population parameters' priors are scaled, not the distribution of the group effects.
+// Only the population parameters' priors are scaled, not the distribution of the group effects. Latent
+// values are integrated out of the likelihood.
 LINDLEY_INLINE PowerScaling power_scaling(const Fit& fit, const PowerScalingOptions& options = {});
 
 // For draws from any sampler, with the log prior and the total log likelihood of each.

@@ -9,9 +9,10 @@
 #include <numbers>
 
 #include "lindley/decision/derive.hpp"
-#include "lindley/detail/engine/population/cutpoint_prior.hpp"
 #include "lindley/detail/evidence/fitted_posterior.hpp"
+#include "lindley/detail/evidence/row_evidence.hpp"
 #include "lindley/detail/system/threads.hpp"
+#include "lindley/detail/text/positions.hpp"
 
 namespace lindley {
 namespace detail {
@@ -91,21 +92,29 @@ LINDLEY_INLINE PowerScaling power_scaling(const Draws& draws, const Vector& log_
 }
 
 LINDLEY_INLINE PowerScaling power_scaling(const Fit& fit, const PowerScalingOptions& options) {
-  // This posterior integrates nothing out, so its evaluator gives the plain likelihood.
+  // This posterior integrates nothing out, so its evaluator gives the likelihood.
   const detail::Posterior posterior(detail::with_method(fit.model(), Method::transported));
+  const Design& design = fit.model().design();
+  // Its value also holds the distributions of latent values and of effects with a t distribution.
+  const bool is_plain =
+      design.latents().empty() && std::ranges::none_of(design.groupings(), &Grouping::is_student);
+  const std::vector<Index> rows = detail::all_positions(design.rows().size);
   Vector log_prior(fit.draws().size()), log_likelihood(fit.draws().size());
   detail::for_each_with_scratch(fit.draws().size(), options.threads, [&] {
     return [&, reader = std::make_shared<detail::DrawReader>(posterior.population(), fit.draws()),
-            data = std::shared_ptr(posterior.evaluator(1))](Index row) {
-      reader->read_all(row);
-      log_prior[row] = posterior.population().stated_log_prior(reader->point);
-      log_likelihood[row] = data->value(reader->point);
+            data = std::shared_ptr(posterior.evaluator(1)),
+            evidence = is_plain ? nullptr : std::make_shared<detail::RowEvidence>(fit, rows)](Index draw) {
+      reader->read_all(draw);
+      log_prior[draw] = posterior.population().stated_log_prior(reader->point);
+      log_likelihood[draw] =
+          is_plain ? data->value(reader->point) : (*evidence)(fit.draws().values().row(draw)).sum();
     };
   });
   PowerScalingOptions chosen = options;
   const Variables& variables = fit.model().variables();
-  for (Index i = 0; options.variables.empty() && i < variables.population; ++i)
-    chosen.variables.push_back(variables.names[i]);
+  for (Index i = 0; options.variables.empty() && i < variables.population; ++i) {
+    if (!detail::has_item(variables.hidden, i)) chosen.variables.push_back(variables.names[i]);
+  }
   for (std::size_t i = 0; options.variables.empty() && i < variables.constants.size(); ++i)
     std::erase(chosen.variables, variables.constants[i]);
   return power_scaling(fit.draws(), log_prior, log_likelihood, chosen);

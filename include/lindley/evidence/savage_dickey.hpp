@@ -8,6 +8,7 @@
 
 #include "lindley/core/distribution.hpp"
 #include "lindley/core/sheet.hpp"
+#include "lindley/detail/evidence/parameter_null.hpp"
 #include "lindley/detail/evidence/point_null.hpp"
 #include "lindley/model/fit.hpp"
 
@@ -46,7 +47,7 @@ struct SavageDickey {
 };
 
 // `claim` is a term, a coefficient, a linear contrast ("d4 - d3", "d4 = 2 * d3", "x = 0.1"), or several
-// joined by `&`; or else one SD, correlation or parameter of the family. Under the hypothesis, group effects
+// joined by `&`; or else one smooth, SD, correlation or other parameter. Under the hypothesis, group effects
 // stay, and the other parameters have their prior given it.
 LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, std::string_view claim,
                                           const SavageDickeyOptions& options = {});
@@ -68,6 +69,8 @@ LINDLEY_INLINE Sheet tabulate(const SavageDickey& result);
 namespace detail {
 
 LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, const PointNull& null,
+                                          const SavageDickeyOptions& options);
+LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, const ParameterNull& null,
                                           const SavageDickeyOptions& options);
 
 // The variables that a claim tests, after all the refusals that need no draws.

@@ -12,7 +12,6 @@
 
 #include "lindley/detail/engine/posterior_target.hpp"
 #include "lindley/detail/evidence/conditional_density.hpp"
-#include "lindley/detail/evidence/parameter_null.hpp"
 #include "lindley/detail/evidence/refits.hpp"
 #include "lindley/detail/sampler/problems.hpp"
 #include "lindley/draws/density.hpp"
@@ -172,8 +171,8 @@ LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, const PointNull& null,
 }
 
 // The ratio of evidences needs no prior density at the value, so it also serves for an SD at zero.
-inline SavageDickey test_parameter(const Fit& fit, const ParameterNull& null,
-                                   const SavageDickeyOptions& options) {
+LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, const ParameterNull& null,
+                                          const SavageDickeyOptions& options) {
   const bool is_correlation = null.prior.correlation.has_value();
   if (options.method == (is_correlation ? DensityMethod::evidence_ratio : DensityMethod::conditional) &&
       (!is_correlation || !null.model))
@@ -207,7 +206,7 @@ inline SavageDickey test_parameter(const Fit& fit, const ParameterNull& null,
 
 LINDLEY_INLINE std::vector<Index> tested_variables(const AnyModel& model, std::string_view claim,
                                                    double value) {
-  if (const auto null = read_parameter_null(model, claim, value)) return {null->variable};
+  if (const auto null = read_parameter_null(model, claim, value)) return null->variables;
   return read_point_null(model, claim, value).involved();
 }
 
@@ -229,7 +228,7 @@ LINDLEY_INLINE SavageDickey savage_dickey(const Fit& fit, std::string_view claim
   if (options.method == DensityMethod::kernel)
     throw Error("a kernel estimate is for bare draws: pass fit[name] and its prior");
   if (const auto null = detail::read_parameter_null(fit.model(), claim, options.value))
-    return detail::test_parameter(fit, *null, options);
+    return detail::savage_dickey(fit, *null, options);
   return detail::savage_dickey(fit, detail::read_point_null(fit.model(), claim, options.value), options);
 }
 

@@ -20,8 +20,8 @@ inline std::string scenario_name(const PriorScenario& scenario) {
   if (!scenario.name.empty()) return scenario.name;
   std::vector<std::string> parts;
   for (const Prior& prior : scenario.priors) {
-    std::vector<std::string> words{prior.target.class_name, prior.target.dpar, prior.target.nlpar,
-                                   prior.target.group, prior.target.coef};
+    std::vector<std::string> words{prior.target.class_name, prior.target.resp,  prior.target.dpar,
+                                   prior.target.nlpar,      prior.target.group, prior.target.coef};
     std::erase(words, "");
     std::string text =
         joined(words, " ") + (prior.on_variance ? " variance ~ " : " ~ ") + to_text(prior.distribution, 4);
@@ -47,7 +47,9 @@ inline std::vector<std::string> sensitivity_estimates(const AnyModel& model,
                                                       const SensitivityOptions& options) {
   if (!options.estimates.empty()) return options.estimates;
   const std::vector<std::string>& names = model.variables().names;
-  return {names.begin(), names.begin() + std::max<Index>(std::ssize(model.design().coefficients()), 1)};
+  const auto is_shown = [&](Index variable) { return !has_item(model.variables().hidden, variable); };
+  return mapped(positions_where(std::max<Index>(std::ssize(model.design().coefficients()), 1), is_shown),
+                [&](Index variable) { return names[variable]; });
 }
 
 inline std::set<std::string> estimated_variables(const AnyModel& model, const SensitivityOptions& options) {
@@ -244,8 +246,9 @@ LINDLEY_INLINE void detail::check_sensitivity(const AnyModel& model,
   detail::require_interval_level(options.level);
   detail::require_valid(options.evidence);
   const DropOptions& dropping = options.drop_options;
-  if (options.drop.empty() && (dropping.only_variation || dropping.keep_variation ||
-                               !dropping.group.empty() || !dropping.parameter.empty())) {
+  if (options.drop.empty() &&
+      (dropping.only_variation || dropping.keep_variation || !dropping.group.empty() ||
+       !dropping.parameter.empty() || !dropping.resp.empty())) {
     throw Error("drop_options needs terms to drop");
   }
   estimated_variables(model, options);  // an unknown name is no scenario's fault

@@ -62,6 +62,7 @@ class StandardisedCoder {
   // (1 | subject:a) is the way to write (a | subject) with one variance, if `a` is a factor of the fixed
   // terms that varies within subject.
   void add_group_term(const GroupTerm& term, const Terms& population, StandardisedDesign& design) const {
+    if (term.by) throw Error("standardised priors give each term one variance, so they take no gr(by = )");
     std::vector<Expression> ids = term.factors, within;
     for (const Expression& factor : term.factors) {
       std::vector<Expression> others = ids;

@@ -104,7 +104,11 @@ LINDLEY_INLINE void check_term_tests(const AnyModel& model, const std::optional<
   if (options.inclusion) models_with_margins(terms);
   if (!priors) {
     for (const DesignTerm& term : terms) require_testable(model.design(), term);
-    null_of_terms(model, terms);
+    if (std::ranges::any_of(terms, &DesignTerm::is_smooth)) {
+      null_with_smooths(model, terms);
+    } else {
+      null_of_terms(model, terms);
+    }
     return;
   }
   for (const double scale : {priors->fixed, priors->random, priors->covariates}) {
@@ -156,13 +160,21 @@ LINDLEY_INLINE TermTests term_tests(const Fit& fit, const TermTestOptions& optio
     SavageDickeyOptions testing{.seed = detail::seed_for_part(options.seed, std::ssize(evidences)),
                                 .threads = options.threads};
     if (options.target_mcse > 0) testing.target_mcse = options.target_mcse;
-    const SavageDickey test = detail::savage_dickey(fit, detail::null_of_terms(model, zero), testing);
+    const SavageDickey test =
+        std::ranges::any_of(zero, &detail::DesignTerm::is_smooth)
+            ? detail::savage_dickey(fit, detail::null_with_smooths(model, zero), testing)
+            : detail::savage_dickey(fit, detail::null_of_terms(model, zero), testing);
     evidences.push_back(
         {.log_ml = test.log_bf01, .mcse = test.mcse, .reliable = test.reliable, .warnings = test.warnings});
   }
   TermTests tests = detail::table_of_terms(model.design(), models, evidences, options.inclusion);
   for (const detail::DesignTerm& term : terms) {
-    if (term.columns.size() == 1 || term.first.variables.size() > 1 ||
+    // The same column may come once for each category or threshold.
+    const auto is_like_first = [&](Index c) {
+      const DesignColumn& column = model.design().coefficients()[c];
+      return column.alias.empty() ? column.name == term.first.name : column.alias == term.first.alias;
+    };
+    if (std::ranges::all_of(term.columns, is_like_first) || term.first.variables.size() > 1 ||
         term.first.variables[0].coding != TermVariable::Coding::contrast)
       continue;
     tests.notes.push_back(

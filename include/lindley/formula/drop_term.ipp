@@ -7,8 +7,11 @@
 #include <optional>
 #include <utility>
 
+#include "lindley/data/transform.hpp"
+#include "lindley/detail/design/arguments.hpp"
 #include "lindley/detail/design/columns.hpp"
 #include "lindley/detail/design/model_formula.hpp"
+#include "lindley/detail/design/terms/smooth_term.hpp"
 #include "lindley/detail/design/variables.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -33,10 +36,13 @@ inline std::vector<std::string> sorted_variable_names(std::span<const Expression
 class TermDropper {
  public:
   TermDropper(std::string_view term, const DropOptions& options)
-      : term_(parse_expression(term == "Intercept" ? "1" : term)), options_(options) {
+      : written_(parse_expression(term == "Intercept" ? "1" : term)),
+        term_(written_.is_call("cs") ? *Arguments(written_, {"terms"}, 1)["terms"] : written_),
+        options_(options) {
     const LinearFormula parsed = linear_formula(term_);
     const bool is_intercept = term_.kind == Expression::Kind::number && term_.number == 1;
-    if (!is_intercept && (parsed.population.terms.size() != 1 || !parsed.groups.empty())) {
+    if (!is_intercept && !is_smooth_or_ar(term_) &&
+        (parsed.population.terms.size() != 1 || !parsed.groups.empty())) {
       throw Error("drop one term at a time, such as x or a:b, not " + in_quotes(term));
     }
     variables_ = sorted_variable_names(parsed.population.variables);
@@ -47,21 +53,80 @@ class TermDropper {
     group_ = sorted_variable_names(linear_formula(parse_expression(options.group)).population.variables);
   }
 
-  std::string rewritten(const Expression& right_side) {
-    std::optional<Expression> sum = changed_summands(right_side, [&](const Expression& summand) {
-      return is_group_term(summand) && !options_.keep_variation ? without_in_group_term(summand) : summand;
-    });
-    Expression result = sum.value_or(Expression{.number = 1});
-    if (!options_.only_variation) result = without_in(result);
-    if (!found_) {
-      throw Error(std::string("there is no ") + (options_.only_variation ? "group-level " : "") + "term " +
-                  in_quotes(to_text(term_)) + (group_.empty() ? "" : " for " + options_.group) + " to drop" +
-                  suggestion(to_text(term_), seen_));
+  // The formulas are those of one response, which need not have the term.
+  void drop_from(std::vector<std::string>& formulas) {
+    for (auto place = formulas.begin(); place != formulas.end(); ++place) {
+      const Expression formula = two_sided_formula(*place);
+      const std::vector<Expression>& sides = formula.arguments;
+      if (options_.drops_from_main()) {
+        *place = to_text(sides[0]) + " ~ " + rewritten(sides[1]);
+        return;
+      }
+      if (place == formulas.begin()) continue;
+      const std::vector<std::string> names = modelled_parameters(sides[0]);
+      append_all(parameters_, names);
+      if (!has_item(names, options_.parameter)) continue;
+      // A shared formula is split, in the order of its parameters.
+      const std::vector<std::string> split = mapped(names, [&](const std::string& name) {
+        return to_text(name_expression(name)) + " ~ " +
+               (name == options_.parameter ? rewritten(sides[1]) : to_text(sides[1]));
+      });
+      formulas.insert(formulas.erase(place), split.begin(), split.end());
+      return;
     }
-    return to_text(result);
+  }
+
+  void require_found() const {
+    if (found_) return;
+    if (!has_formula_) {
+      throw Error("there is no formula for " + in_quotes(options_.parameter) +
+                  suggestion(options_.parameter, parameters_));
+    }
+    throw Error(std::string("there is no ") + (options_.only_variation ? "group-level " : "") + "term " +
+                in_quotes(to_text(written_)) + (group_.empty() ? "" : " for " + options_.group) + " to drop" +
+                suggestion(to_text(written_), seen_));
   }
 
  private:
+  static bool is_smooth_or_ar(const Expression& e) { return e.is_call("s") || e.is_call("ar"); }
+
+  std::string rewritten(const Expression& right_side) {
+    has_formula_ = true;
+    Expression result = changed_summands(right_side, [&](const Expression& summand) {
+                          return without_in_summand(summand);
+                        }).value_or(Expression{.number = 1});
+    if (!options_.only_variation && !written_.is_call("cs") && !is_smooth_or_ar(term_))
+      result = without_in(result);
+    return to_text(result);
+  }
+
+  // For all but the population's plain terms, which may be spread over several summands.
+  std::optional<Expression> without_in_summand(Expression summand) {
+    if (is_smooth_or_ar(summand) || summand.is_call("cs")) append_new(seen_, std::vector{to_text(summand)});
+    if (is_smooth_or_ar(term_)) {
+      if (!is_named_by_term(summand)) return summand;
+      found_ = true;
+      return std::nullopt;
+    }
+    if (is_group_term(summand) && !options_.keep_variation) return without_in_group_term(summand);
+    if (!summand.is_call("cs") || !written_.is_call("cs") || options_.only_variation || variables_.empty())
+      return summand;
+    summand.arguments[0] = without_in(summand.arguments[0]);
+    if (linear_formula(summand.arguments[0]).population.terms.empty()) return std::nullopt;
+    return summand;
+  }
+
+  // Of a smooth or ar(). A curve for each level of a grouping is the variation of a smooth.
+  [[nodiscard]] bool is_named_by_term(const Expression& summand) const {
+    if (!summand.is_call(term_.text)) return false;
+    if (summand.is_call("ar")) return !options_.only_variation;
+    const Arguments given = smooth_arguments(summand);
+    if (given["group"] ? options_.keep_variation : options_.only_variation) return false;
+    if (!group_.empty() && group_ != std::vector{variable_name(*given["group"])}) return false;
+    return to_text(summand) == to_text(term_) ||
+           (term_.arguments.size() == 1 && to_text(*given["x"]) == to_text(term_.arguments[0]));
+  }
+
   // Applies `change` to each part that is added; where it gives nothing, the part goes.
   using Change = std::function<std::optional<Expression>(const Expression&)>;
   static std::optional<Expression> changed_summands(const Expression& e, const Change& change) {
@@ -114,24 +179,32 @@ class TermDropper {
     for (const GroupTerm& part : parts) {
       Expression term = summand;
       if (parts.size() > 1) {
-        term.arguments[1] = part.factors.front();
-        for (const Expression& factor : std::span(part.factors).subspan(1)) {
-          term.arguments[1] = binary_call(":", term.arguments[1], factor);
-        }
+        Expression& grouping =
+            term.arguments[1].is_call("gr") ? term.arguments[1].arguments[0] : term.arguments[1];
+        grouping = part.factors.front();
+        for (const Expression& factor : std::span(part.factors).subspan(1))
+          grouping = binary_call(":", grouping, factor);
       }
-      Expression& effects = part.tie.empty() ? term.arguments[0] : term.arguments[0].arguments[0];
-      if (group_.empty() || group_ == sorted_variable_names(part.factors)) effects = without_in(effects);
+      Expression& side =
+          is_group_term(term.arguments[0]) ? term.arguments[0].arguments[0] : term.arguments[0];
+      Expression& effects = part.by_category ? side.arguments[0] : side;
+      if (part.by_category == written_.is_call("cs") &&
+          (group_.empty() || group_ == sorted_variable_names(part.factors)))
+        effects = without_in(effects);
       if (term_names(linear_formula(effects).population).empty()) continue;
       result = result ? binary_call("+", *result, term) : term;
     }
     return result;
   }
 
-  Expression term_;
+  Expression written_;
+  Expression term_;  // without any cs() around it
   const DropOptions& options_;
   std::vector<std::string> variables_;  // none for the intercept
   std::vector<std::string> group_;
   std::vector<std::string> seen_;
+  std::vector<std::string> parameters_;  // that have formulas
+  bool has_formula_ = false;
   bool found_ = false;
 };
 
@@ -182,7 +255,8 @@ inline bool has_variable_named(const ModelFormula& formula, const std::string& k
     });
   };
   for (const ParameterFormula& parameter : formula.parameters) {
-    if (has(parameter.linear.population)) return true;
+    if (has(parameter.linear.population) || std::ranges::any_of(parameter.linear.by_category, has))
+      return true;
     for (const GroupTerm& term : parameter.linear.groups) {
       if (has(term.effects)) return true;
     }
@@ -190,36 +264,116 @@ inline bool has_variable_named(const ModelFormula& formula, const std::string& k
   return false;
 }
 
+// Those that a term is to be dropped from.
+inline std::vector<std::size_t> responses_to_change(const Design& design, const DropOptions& options) {
+  const std::vector<Design> responses = design.each_response();
+  std::vector<std::size_t> chosen = all_positions(responses.size());
+  if (!options.resp.empty()) {
+    const auto keys = mapped(responses, [](const Design& one) { return response_key(one.response_name()); });
+    chosen = {static_cast<std::size_t>(position_of(response_key(options.resp), keys, "response"))};
+  }
+  if (!options.drops_from_main()) return chosen;
+  std::erase_if(chosen, [&](std::size_t r) { return responses[r].curve().has_value(); });
+  if (chosen.empty())
+    throw Error("the main formula is a curve, so say which parameter's formula loses the term");
+  return chosen;
+}
+
+// A category or a component that takes the main formula gets a copy of it to change.
+inline void spell_out_formula(const Design& response, const std::string& parameter,
+                              std::vector<std::string>& texts) {
+  const std::optional<std::size_t> predictor = response.predictor_of(parameter);
+  if (!predictor || !response.predictors()[*predictor].shares_main ||
+      has_name(response.family_use().modelled, parameter))
+    return;
+  texts.push_back(
+      to_text(binary_call("~", name_expression(parameter), two_sided_formula(texts.front()).arguments[1])));
+}
+
+// A bare name on the left may be read as a parameter of the response before it, and mvbind() never is.
+inline std::string as_later_response(const std::string& text, const std::string& earlier,
+                                     const Table& table) {
+  Expression formula = two_sided_formula(text);
+  Expression& left = formula.arguments[0];
+  if (left.kind != Expression::Kind::name) return text;
+  const bool predicts_earlier = has_name(names_in(two_sided_formula(earlier).arguments[1]), left.text);
+  if (table.has(left.text) &&
+      !(predicts_earlier && linear_formula(formula.arguments[1]).population.terms.empty()))
+    return text;
+  left = {.kind = Expression::Kind::call, .text = "mvbind", .arguments = {left}};
+  return to_text(formula);
+}
+
+inline std::vector<std::string> formulas_without_terms(const Design& design,
+                                                       const std::vector<std::string>& terms,
+                                                       const DropOptions& options) {
+  if (terms.empty()) throw Error("name at least one term to drop");
+  const std::vector<Design> responses = design.each_response();
+  const std::vector<std::size_t> chosen = responses_to_change(design, options);
+  std::vector<std::vector<std::string>> texts = mapped(responses, &Design::formulas);
+  for (const std::size_t r : chosen) spell_out_formula(responses[r], options.parameter, texts[r]);
+  for (const std::string& term : terms) {
+    TermDropper dropper(term, options);
+    for (const std::size_t r : chosen) dropper.drop_from(texts[r]);
+    dropper.require_found();
+  }
+  std::vector<std::string> formulas;
+  for (std::size_t r = 0; r < texts.size(); ++r) {
+    if (r > 0) texts[r].front() = as_later_response(texts[r].front(), texts[r - 1].front(), design.data());
+    append_all(formulas, texts[r]);
+  }
+  return formulas;
+}
+
+inline void require_measured_covariates_kept(const Design& design, const Design& nested) {
+  for (const LatentVariable& latent : design.latents()) {
+    if (!latent.has_own_prior || std::ranges::count(nested.latents(), latent.name, &LatentVariable::name) > 0)
+      continue;
+    throw Error("without its me() term, the model would no longer explain the measured values of " +
+                latent.name + ", so the two could not be compared; test " +
+                design.coefficient_name(latent.uses.front().multiplier) +
+                " with savage_dickey (\"test\" in a question)");
+  }
+}
+
+LINDLEY_INLINE Design design_without_terms(const Design& design, const AnyFamily& family,
+                                           const std::vector<std::string>& terms, const DropOptions& options,
+                                           std::optional<bool> rescor) {
+  std::vector<std::string> formulas = formulas_without_terms(design, terms, options);
+  DesignOptions kept = design.options();
+  kept.rescor = rescor;
+  const auto parsed =
+      model_formulas(formulas, design.data(), family, kept, design.rows().response.size() > 0);
+  std::erase_if(kept.contrasts, [&](const auto& entry) {
+    return std::ranges::none_of(parsed,
+                                [&](const auto& one) { return has_variable_named(one, entry.first); });
+  });
+  const Design nested = design.rows().response.size() > 0
+                            ? Design(std::move(formulas), design.data(), family, std::move(kept))
+                            : Design::planned(std::move(formulas), design.data(), family, std::move(kept));
+
+  require_intercepts_kept(design, nested);
+  require_measured_covariates_kept(design, nested);
+  const std::vector<std::string> before = column_parameter_names(design);
+  for (const std::string& name : column_parameter_names(nested)) {
+    if (std::binary_search(before.begin(), before.end(), name)) continue;
+    throw Error("without " + joined(terms, " and ") + ", the other terms are coded anew (" + name +
+                " appears) and make up for it; drop its interactions first, or with it. To test a main "
+                "effect beside its interactions, use savage_dickey (\"test\" in a question)");
+  }
+  return nested.with_dropped(design.dropped());
+}
+
 }  // namespace detail
 
 LINDLEY_INLINE std::vector<std::string> drop_term(std::span<const std::string> formulas,
                                                   std::string_view term, const DropOptions& options) {
-  detail::TermDropper dropper(term, options);
-  const bool is_main = options.parameter.empty() || options.parameter == "mu";
+  if (!options.resp.empty()) throw Error("the option resp needs a design or a model, not formulas alone");
   std::vector<std::string> result(formulas.begin(), formulas.end());
-  std::vector<std::string> choices;
-  for (std::size_t i = 0; i < formulas.size(); ++i) {
-    const Expression formula = detail::two_sided_formula(formulas[i]);
-    const std::vector<Expression>& sides = formula.arguments;
-    if (i == 0) {
-      if (!is_main) continue;
-      result[i] = to_text(sides[0]) + " ~ " + dropper.rewritten(sides[1]);
-      return result;
-    }
-    const std::vector<std::string> names = detail::modelled_parameters(sides[0]);
-    detail::append_all(choices, names);
-    if (!detail::has_item(names, options.parameter)) continue;
-    // A shared formula is split, in the order of its parameters.
-    auto place = result.erase(result.begin() + static_cast<Index>(i));
-    for (const std::string& name : names) {
-      const std::string left = to_text(Expression{.kind = Expression::Kind::name, .text = name});
-      const std::string right = name == options.parameter ? dropper.rewritten(sides[1]) : to_text(sides[1]);
-      place = result.insert(place, detail::joined(std::vector{left, right}, " ~ ")) + 1;
-    }
-    return result;
-  }
-  throw Error("there is no formula for " + detail::in_quotes(options.parameter) +
-              detail::suggestion(options.parameter, choices));
+  detail::TermDropper dropper(term, options);
+  dropper.drop_from(result);
+  dropper.require_found();
+  return result;
 }
 
 LINDLEY_INLINE Design drop_term(const Design& design, const AnyFamily& family, std::string_view term,
@@ -229,32 +383,7 @@ LINDLEY_INLINE Design drop_term(const Design& design, const AnyFamily& family, s
 
 LINDLEY_INLINE Design drop_terms(const Design& design, const AnyFamily& family,
                                  const std::vector<std::string>& terms, const DropOptions& options) {
-  if (terms.empty()) throw Error("name at least one term to drop");
-  if (design.curve() && (options.parameter.empty() || options.parameter == "mu")) {
-    throw Error("the main formula is a curve, so say which parameter's formula loses the term");
-  }
-  std::vector<std::string> formulas = design.formulas();
-  for (const std::string& term : terms) formulas = drop_term(formulas, term, options);
-  DesignOptions kept = design.options();
-  const auto parsed =
-      detail::model_formulas(formulas, design.data(), family, kept, design.rows().response.size() > 0);
-  std::erase_if(kept.contrasts, [&](const auto& entry) {
-    return std::ranges::none_of(
-        parsed, [&](const auto& one) { return detail::has_variable_named(one, entry.first); });
-  });
-  const Design nested = design.rows().response.size() > 0
-                            ? Design(std::move(formulas), design.data(), family, std::move(kept))
-                            : Design::planned(std::move(formulas), design.data(), family, std::move(kept));
-
-  detail::require_intercepts_kept(design, nested);
-  const std::vector<std::string> before = detail::column_parameter_names(design);
-  for (const std::string& name : detail::column_parameter_names(nested)) {
-    if (std::binary_search(before.begin(), before.end(), name)) continue;
-    throw Error("without " + detail::joined(terms, " and ") + ", the other terms are coded anew (" + name +
-                " appears) and make up for it; drop its interactions first, or with it. To test a main "
-                "effect beside its interactions, use savage_dickey (\"test\" in a question)");
-  }
-  return nested.with_dropped(design.dropped());
+  return detail::design_without_terms(design, family, terms, options, design.options().rescor);
 }
 
 }  // namespace lindley

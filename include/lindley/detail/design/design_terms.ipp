@@ -3,6 +3,7 @@
 #include "lindley/detail/design/design_terms.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -23,11 +24,20 @@ LINDLEY_INLINE std::vector<DesignTerm> design_terms(const Design& design,
                                                     const std::vector<DesignColumn>& columns) {
   std::vector<DesignTerm> terms;
   for (Index c = 0; c < std::ssize(columns); ++c) {
-    const DesignColumn& column = columns[c];
-    const std::string name =
-        design.predictors()[column.predictor].prefix + (column.term == "1" ? "Intercept" : column.term);
+    DesignColumn column = columns[c];
+    if (column.kind == DesignColumn::Kind::derived) continue;
+    const Predictor& predictor = design.predictors()[column.predictor];
+    std::string prefix = predictor.prefix;
+    if (predictor.shares_main) {
+      prefix.erase(0, predictor.name.size() + 1);
+      column.predictor = static_cast<int>(first_in(design.predictors(), [&](const Predictor& other) {
+        return other.shares_main && other.response == predictor.response;
+      }));
+    }
+    const std::string written = term_as_written(column),
+                      name = prefix + (written == "1" ? "Intercept" : written);
     const std::size_t known = first_in(terms, [&](const DesignTerm& term) { return term.name == name; });
-    if (known == terms.size()) terms.push_back({name, column});
+    if (known == terms.size()) terms.push_back({name, std::move(column), {}, std::move(prefix)});
     terms[known].columns.push_back(c);
   }
   return terms;
@@ -117,6 +127,11 @@ LINDLEY_INLINE std::string words_for_null(const Design& design, const Design& ne
   for (const std::string& name : design.grouping_names()) {
     for (const DesignTerm& term : missing(design.effects_of(name), nested.effects_of(name)))
       lost.push_back("the variation of " + term.name + " by " + name);
+  }
+  const std::vector<Design> before = design.each_response(), after = nested.each_response();
+  for (std::size_t r = 0; r < std::min(before.size(), after.size()); ++r) {
+    if (before[r].autoregressive_order() > after[r].autoregressive_order())
+      lost.push_back("the autocorrelation of " + before[r].response_name());
   }
   return "the model without " + joined(lost, " or ");
 }

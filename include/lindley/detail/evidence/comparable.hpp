@@ -14,7 +14,7 @@ struct NamedModel {
   AnyModel model;
 };
 
-// The priors, and the density of a user's family, must each add up to one.
+// The priors, and the density of the responses, must each add up to one.
 // `purpose` starts the message: "a Bayes factor".
 LINDLEY_INLINE void require_proper_priors(const AnyModel& model, std::string_view purpose);
 
@@ -22,7 +22,7 @@ LINDLEY_INLINE void require_proper_priors(const AnyModel& model, std::string_vie
 LINDLEY_INLINE void require_stated_prior(const std::string& parameter, const Prior& prior);
 
 // Two or more models, with distinct names, must give a probability to the same observations in the same
-// units.
+// units: the same responses and covariates in me(), with the same decisions, censoring and weights.
 LINDLEY_INLINE void require_same_observations(std::span<const NamedModel> models);
 
 // That, with proper priors, and stated ones wherever the models differ.

@@ -5,18 +5,58 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <optional>
 #include <utility>
 #include <vector>
 
+#include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/evidence/normalisation.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/model/summary.hpp"
 
 namespace lindley::detail {
 
+// The product of the responses' densities is a joint density only if each can come after its predictors.
+inline void require_no_circle(const Design& design) {
+  std::vector<const Design*> left = mapped(design.responses(), [](const Design& one) { return &one; });
+  const auto waits = [&](const Design* response) {
+    return std::ranges::any_of(left, [&](const Design* other) {
+      return other != response && std::ranges::any_of(response->variables(), [&](const DataVariable& used) {
+               return used.role != DataVariable::Role::trials &&
+                      has_name(names_in(other->response()), used.name);
+             });
+    });
+  };
+  for (auto ready = left.begin(); (ready = std::ranges::find_if_not(left, waits)) != left.end();)
+    left.erase(ready);
+  if (left.empty()) return;
+  throw Error(
+      "the responses " + joined(mapped(left, &Design::response_name), ", ") +
+      " predict each other in a circle, so they have no joint probability; take one of these terms out");
+}
+
+inline void require_thresholds_in_order(const AnyModel& response, std::string_view purpose) {
+  const auto must_increase = [](const FamilyParameter& parameter) {
+    return parameter.role == FamilyParameter::Role::cutpoint && parameter.increasing;
+  };
+  if (response.design().family_use().category_specific &&
+      std::ranges::any_of(response.likelihood().parameters(), must_increase)) {
+    throw Error(
+        std::string(purpose) + " needs priors that add up to one, but with cs() the " +
+        response.family().spec.name +
+        " family rules out the values that put thresholds out of order; use acat, sratio or cratio, or "
+        "compare by cross-validation");
+  }
+}
+
 LINDLEY_INLINE void require_proper_priors(const AnyModel& model, std::string_view purpose) {
   require_proper(prior_table(model), purpose);
-  normalising_measures(model);
+  require_no_circle(model.design());
+  for (const AnyModel& response : model.each_response()) {
+    require_thresholds_in_order(response, purpose);
+    normalising_measures(response);
+  }
 }
 
 // How to state this prior, in code and in an analysis file.
@@ -25,8 +65,9 @@ inline std::pair<std::string, std::string> lines_stating(const Prior& prior) {
   const std::string distribution = in_quotes(to_text(prior.distribution, 3));
   std::string code = ".class_name = " + in_quotes(target.class_name),
               json = "\"class\": " + in_quotes(target.class_name);
-  for (const auto& [field, value] : {std::pair{"coef", &target.coef}, std::pair{"group", &target.group},
-                                     std::pair{"dpar", &target.dpar}, std::pair{"nlpar", &target.nlpar}}) {
+  for (const auto& [field, value] :
+       {std::pair{"coef", &target.coef}, std::pair{"group", &target.group}, std::pair{"dpar", &target.dpar},
+        std::pair{"nlpar", &target.nlpar}, std::pair{"resp", &target.resp}}) {
     if (value->empty()) continue;
     code += std::string(", .") + field + " = " + in_quotes(*value);
     json += ", " + in_quotes(field) + ": " + in_quotes(*value);
@@ -103,30 +144,109 @@ inline void require_same_measure(std::span<const NamedModel> models) {
   }
 }
 
-inline void require_same_pair(const NamedModel& a, const NamedModel& b) {
-  const Design &first = a.model.design(), &second = b.model.design();
-  const std::string pair = "the models " + in_quotes(a.name) + " and " + in_quotes(b.name);
-  if (!have_same_rows(first, second)) {
-    throw Error(pair + " saw different rows: " + rows_used_text(a) + ", and " + rows_used_text(b) +
-                "; fit both to the same complete rows");
+// Numbers that stand for labels, from `first` up, or for themselves if there are none.
+struct CodedValues {
+  std::vector<double> codes;
+  std::span<const std::string> labels;
+  int first = 0;
+
+  [[nodiscard]] std::string text(std::size_t row) const {
+    return labels.empty() ? exact_text(codes[row]) : labels[static_cast<std::size_t>(codes[row] - first)];
   }
-  const bool labelled =
-      !first.response_labels().empty() && first.response_labels() == second.response_labels();
-  const auto observed = [labelled](const Design& design, Index row) {
-    Observation result = design.rows().observation(row);
-    if (labelled && design.is_ordinal()) result.response -= 1;  // binary responses count from 0
-    result.stimulus = 0;                                        // which only predicts
-    return result;
-  };
-  for (Index row = 0; row < first.rows().size; ++row) {
-    if (observed(first, row) == observed(second, row)) continue;
-    if (first.response_name() != second.response_name()) {
+};
+
+// Families number the same labels in different ways, and different labels may be the same data recoded.
+inline std::optional<Index> first_difference(const CodedValues& a, const CodedValues& b) {
+  const Index by_code = std::ranges::mismatch(a.codes, b.codes).in1 - a.codes.begin();
+  if (by_code == std::ssize(a.codes)) return std::nullopt;
+  for (std::size_t row = 0; row < a.codes.size(); ++row) {
+    if (a.text(row) != b.text(row)) return std::max(by_code, static_cast<Index>(row));
+  }
+  return std::nullopt;
+}
+
+// Standard errors, bounds of truncation and a family's other columns belong to a model, not to the data.
+inline void require_same_response(const AnyModel& a, const AnyModel& b, const std::string& pair) {
+  const Design &first = a.design(), &second = b.design();
+  const std::vector<Observation> ours = observations(first.rows()), theirs = observations(second.rows());
+  const auto require_same = [&](const std::string& what, const CodedValues& x, const CodedValues& y) {
+    const std::optional<Index> row = first_difference(x, y);
+    if (!row) return;
+    if (what == "values" && first.response_name() != second.response_name()) {
       throw Error(pair + " are of different responses, " + first.response_name() + " and " +
                   second.response_name() +
                   "; model the same one, and let the family transform it, as lognormal does");
     }
-    throw Error(pair + " saw different values of " + first.response_name() + ", first at " +
-                first.data().place(row) + "; fit both to the same rows, in the same order and units");
+    throw Error(pair + " saw different " + what + " of " + first.response_name() + ", first at " +
+                first.data().place(*row) +
+                (what == "values" ? "; fit both to the same rows, in the same order and units"
+                                  : "; give both the same " + what));
+  };
+  const auto require_same_numbers = [&](const std::string& what, const auto& number) {
+    require_same(what, {mapped(ours, number), {}}, {mapped(theirs, number), {}});
+  };
+  if (first.rows().response.size() > 0 && second.rows().response.size() > 0) {
+    require_same(
+        "values",
+        {mapped(ours, &Observation::response), first.response_labels(), first.plan().response.first_value},
+        {mapped(theirs, &Observation::response), second.response_labels(),
+         second.plan().response.first_value});
+  }
+  if (a.likelihood().traits().has_decisions() != b.likelihood().traits().has_decisions()) {
+    throw Error(pair + " can't be compared: one explains the decisions as well as " + first.response_name() +
+                ", and the other does not");
+  }
+  require_same("decisions", {mapped(ours, &Observation::decision), first.family_use().decisions},
+               {mapped(theirs, &Observation::decision), second.family_use().decisions});
+  require_same_numbers("trials", &Observation::trials);
+  require_same_numbers("weights", &Observation::weight);
+  require_same_numbers("censoring", &Observation::censoring);
+  require_same_numbers("censoring", [](const Observation& row) { return row.censoring == 2 ? row.end : 0; });
+}
+
+// Its responses in an order that any model of them shares.
+inline std::vector<AnyModel> sorted_responses(const AnyModel& model) {
+  std::vector<AnyModel> responses = model.each_response();
+  std::ranges::sort(responses, {}, [](const AnyModel& one) { return one.design().response_name(); });
+  return responses;
+}
+
+// A model gives the measured values in me() a density too.
+inline std::vector<std::string> measured_covariates(const Design& design) {
+  auto names = mapped(filtered(design.latents(), &LatentVariable::has_own_prior), &LatentVariable::name);
+  std::ranges::sort(names);
+  return names;
+}
+
+inline std::vector<std::string> explained_names(const AnyModel& model) {
+  auto names =
+      mapped(sorted_responses(model), [](const AnyModel& one) { return one.design().response_name(); });
+  append_all(names, measured_covariates(model.design()));
+  return names;
+}
+
+inline void require_same_pair(const NamedModel& a, const NamedModel& b) {
+  const Design &first = a.model.design(), &second = b.model.design();
+  const std::string pair = "the models " + in_quotes(a.name) + " and " + in_quotes(b.name);
+  const std::vector<std::string> names = explained_names(a.model), others = explained_names(b.model);
+  const std::vector<std::string> measured = measured_covariates(first);
+  if ((names.size() + others.size() > 2 && names != others) || measured != measured_covariates(second)) {
+    throw Error(pair + " explain different data: one " + joined(names, " and ") + ", and the other " +
+                joined(others, " and ") + "; give both the same responses, and the same covariates in me()");
+  }
+  if (!have_same_rows(first, second)) {
+    throw Error(pair + " saw different rows: " + rows_used_text(a) + ", and " + rows_used_text(b) +
+                "; fit both to the same complete rows");
+  }
+  const std::vector<AnyModel> ours = sorted_responses(a.model), theirs = sorted_responses(b.model);
+  for (std::size_t r = 0; r < ours.size(); ++r) {
+    if (ours.size() > 1 && ours[r].design().rows_in_whole() != theirs[r].design().rows_in_whole())
+      throw Error(pair + " have " + names[r] + " in different rows; fit both to the same table");
+    require_same_response(ours[r], theirs[r], pair);
+  }
+  for (const std::string& name : measured) {
+    if (!std::ranges::equal(first.data()[name].numbers(), second.data()[name].numbers()))
+      throw Error(pair + " saw different values of " + name + ", which me() explains; use the same units");
   }
 }
 
@@ -138,7 +258,11 @@ LINDLEY_INLINE void require_same_observations(std::span<const NamedModel> models
     }
     require_same_pair(models.front(), models[i]);
   }
-  require_same_measure(models);
+  for (std::size_t r = 0; r < models.front().model.each_response().size(); ++r) {
+    require_same_measure(mapped(models, [r](const NamedModel& named) {
+      return NamedModel{named.name, sorted_responses(named.model)[r]};
+    }));
+  }
 }
 
 inline const PriorTable::Row* prior_row_named(const PriorTable& table, const std::string& parameter) {
@@ -151,10 +275,11 @@ inline const PriorTable::Row* prior_row_named(const PriorTable& table, const std
 inline bool is_under_test(const PriorTable::Row& row, const AnyModel& model, const PriorTable& table,
                           const AnyModel& other) {
   const PriorTable::Row* twin = prior_row_named(table, row.parameter);
-  if (twin == nullptr) return true;
+  // The default for the steps of mo() has no width to choose: it takes all shapes as equally likely.
+  if (twin == nullptr) return row.prior.target.class_name != "simo";
   const FamilySpec &ours = model.family().spec, &theirs = other.family().spec;
-  const bool same_meaning =
-      ours.name == theirs.name && ours.link == theirs.link && ours.curve == theirs.curve;
+  const bool same_meaning = ours.name == theirs.name && ours.link == theirs.link &&
+                            ours.curve == theirs.curve && ours.parts == theirs.parts;
   return twin->text != row.text && !(same_meaning && twin->prior.is_default);
 }
 
@@ -200,7 +325,7 @@ LINDLEY_INLINE void require_comparable_evidence(std::span<const NamedModel> mode
   std::vector<PriorTable> tables;
   for (const NamedModel& named : models) {
     tables.push_back(prior_table(named.model));
-    require_proper(tables.back(), "a Bayes factor with " + in_quotes(named.name));
+    require_proper_priors(named.model, "a Bayes factor with " + in_quotes(named.name));
   }
   for (std::size_t i = 0; i < models.size(); ++i) {
     for (const PriorTable::Row& row : tables[i].rows) {

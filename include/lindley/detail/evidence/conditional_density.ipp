@@ -74,8 +74,9 @@ inline ContrastLine contrast_line(const FittedPosterior& fitted, const PointNull
   const Index pivot = null.ties.front().coefficient;
   for (Index c = 0; c < coefficients.cols(); ++c) {
     const bool bounded = priors[c].lower() > -infinity || priors[c].upper() < infinity;
-    if (priors[c].constant() || fitted.posterior().integrated_coefficients()[c] || (bounded && c != pivot))
-      continue;
+    const bool is_free = !priors[c].constant() && !is_kept_in_order(fitted.model().priors(), c) &&
+                         fitted.model().design().coefficients()[c].kind != DesignColumn::Kind::derived;
+    if (!is_free || fitted.posterior().integrated_coefficients()[c] || (bounded && c != pivot)) continue;
     line.direction[c] = coefficients.col(c).dot(contrast) / contrast.squaredNorm();
   }
   if (!(line.direction.dot(line.weights) > 0.5)) line.direction = Vector::Unit(coefficients.cols(), pivot);
@@ -102,7 +103,10 @@ inline double log_normal_mass(double lower, double upper) {
 class LineConditional {
  public:
   LineConditional(const FittedPosterior& fitted, const ContrastLine& line)
-      : priors_(fitted.model().priors().coefficients), line_(line), probe_(fitted) {}
+      : priors_(fitted.model().priors().coefficients),
+        monotonic_effects_(fitted.model().design().monotonic_effects()),
+        line_(line),
+        probe_(fitted) {}
 
   double log_density(Index row) {
     position_ = probe_.position_of(row);
@@ -137,6 +141,13 @@ class LineConditional {
               .at(probe_.point().latent[c] = std::clamp(moved, priors_[c].lower(), priors_[c].upper()))
               .log_density;
     }
+    // The steps of a monotonic effect are proportional to it.
+    Vector& latent = probe_.point().latent;
+    for (const auto [effect, first, steps] : monotonic_effects_) {
+      if (line_.direction[effect] != 0)
+        latent.segment(first, steps) =
+            latent[effect] / coefficients_[effect] * coefficients_.segment(first, steps);
+    }
     const double total = log_prior + probe_.given_population(position_);
     return std::isnan(total) ? -infinity : total;
   }
@@ -166,6 +177,7 @@ class LineConditional {
   }
 
   const std::vector<ScalarPrior>& priors_;
+  const std::vector<MonotonicEffect>& monotonic_effects_;
   const ContrastLine& line_;
   PosteriorProbe probe_;
   Vector position_, coefficients_;
@@ -189,8 +201,10 @@ average_over_draws(const FittedPosterior& fitted, const Test& test, Index draws,
 LINDLEY_INLINE std::optional<WeightAverage> average_conditional_density(const Fit& fit, const PointNull& null,
                                                                         double target_mcse, int threads) {
   const std::vector<Index> involved = null.involved();
-  const auto is_normal = [&](Index c) {
-    return fit.model().priors().coefficients[c].unbounded_normal().has_value();
+  const auto can_be_integrated = [&](Index c) {
+    return fit.model().priors().coefficients[c].unbounded_normal() &&
+           std::ranges::count(fit.model().design().monotonic_effects(), c, &MonotonicEffect::coefficient) ==
+               0;
   };
   const Index all = fit.draws().size();
   // Several contrasts have no line to follow, so their model is collapsed after all, unless that is dear.
@@ -198,7 +212,7 @@ LINDLEY_INLINE std::optional<WeightAverage> average_conditional_density(const Fi
   const bool collapses = fit.method() == Method::collapsed ||
                          (fit.method() == Method::partly_collapsed && null.values.size() > 1 &&
                           lay_out(fit.model()).primary().offset <= small_dense_block);
-  if (collapses && std::ranges::all_of(involved, is_normal)) {
+  if (collapses && std::ranges::all_of(involved, can_be_integrated)) {
     return average_over_draws<NormalConditional>({fit, Method::collapsed}, null, all, threads);
   }
   if (null.values.size() > 1) return std::nullopt;

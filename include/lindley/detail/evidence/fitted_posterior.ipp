@@ -48,7 +48,7 @@ LINDLEY_INLINE FittedPosterior::FittedPosterior(std::shared_ptr<const Posterior>
 // Leaving the method to the model spares a second look at its rows, and nearly always gives the same one.
 inline std::shared_ptr<const Posterior> posterior_by(const AnyModel& model, Method method,
                                                      const CoefficientRules& rules) {
-  if (method != Method::transported || !model.is_gaussian()) {
+  if (method != Method::transported || !model.can_collapse()) {
     auto chosen = std::make_shared<const Posterior>(model, rules);
     if (chosen->method() == method) return chosen;
   }
@@ -81,24 +81,34 @@ LINDLEY_INLINE double DrawReader::read_all(Index row) {
 }
 
 // An SD that is fixed at zero is tiny in the density, and its effects are recorded as zeros. The data say
-// nothing of them, so Gibbs steps on the prior bring them back.
+// nothing of them, so Gibbs steps on the prior bring them back. With v degrees of freedom, k effects and the
+// quadratic form q at the conditional mean, a t's conditional variance is (v + q) / chi^2(v + k - 1) times a
+// normal's.
 LINDLEY_INLINE void DrawReader::redraw_vanishing_effects(Index row) {
   constexpr int sweeps = 30;
   for (std::size_t g = 0; g < point.covariances.size(); ++g) {
     const LatentLayout::Group& group = population_.layout().groups[g];
+    if (group.effects == 0) continue;
     const auto& sds = population_.model().priors().groups[group.grouping].sds;
     const auto vanishing = positions_where(group.effects, [&](Index e) { return sds[e].constant() == 0.0; });
     if (vanishing.empty()) continue;
     const Matrix& precision = point.covariances[g].precision();
     Rng rng = Rng(static_cast<std::uint64_t>(row)).stream(g);
+    const AnyModel& model = population_.model();
+    const double degrees =
+        model.design().groupings()[group.grouping].is_student
+            ? draw_[model.variables().scalars +
+                    model.priors().scalar_for(ModelParameter::Use::degrees, group.grouping)]
+            : infinity;
     for (Index step = 0; step < group.levels * (vanishing.size() > 1 ? sweeps : 1); ++step) {
-      const Index level = step % group.levels;
+      Eigen::Map<Vector, 0, Eigen::InnerStride<>> effects(&point.latent[group.at(step % group.levels, 0)],
+                                                          group.effects, Eigen::InnerStride<>(group.stride));
       for (const Index e : vanishing) {
-        double product = 0;
-        for (Index k = 0; k < group.effects; ++k)
-          product += precision(e, k) * point.latent[group.at(level, k)];
-        point.latent[group.at(level, e)] +=
-            rng.normal() / std::sqrt(precision(e, e)) - product / precision(e, e);
+        effects[e] -= precision.col(e).dot(effects) / precision(e, e);
+        const double widening = degrees < infinity ? (degrees + effects.dot(precision.lazyProduct(effects))) /
+                                                         (2 * rng.gamma((degrees + group.effects - 1) / 2))
+                                                   : 1;
+        effects[e] += rng.normal() * std::sqrt(widening / precision(e, e));
       }
     }
   }

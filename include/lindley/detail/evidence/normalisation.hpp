@@ -7,8 +7,8 @@
 
 namespace lindley::detail {
 
-// The measures under which a model's family is a distribution; an Error if there is none. There are two where
-// a user's family declares neither, and is so wide that its sum and its integral agree.
+// The measures under which the family of one response is a distribution; an Error if there is none. There are
+// two where a user's family declares neither, and is so wide that its sum and its integral agree.
 LINDLEY_INLINE std::vector<BaseMeasure> normalising_measures(const AnyModel& model);
 
 }  // namespace lindley::detail

@@ -17,6 +17,13 @@ class NormalisationCheck {
  public:
   explicit NormalisationCheck(const AnyModel& model)
       : model_(model), likelihood_(model.likelihood()), rows_(observations(model.design().rows())) {
+    // The family itself is checked, whatever the response terms make of it.
+    for (Observation& row : rows_) {
+      row.censoring = 0;
+      row.weight = 1;
+      row.lower = -infinity;
+      row.upper = infinity;
+    }
     std::ranges::sort(rows_, {}, &Observation::response);
     // Values that the family doesn't allow, or the data rule out, make fewer responses possible than others
     // do.
@@ -86,8 +93,12 @@ class NormalisationCheck {
     for (const FamilyParameter& parameter : parameters)
       predictors.push_back(parameter.centre +
                            (predictors.empty() ? first_step : other_steps) * parameter.spread);
-    for (const Priors::Scalar& scalar : model_.priors().scalars) {
-      if (!scalar.prior.proper()) continue;
+    for (Index s = 0; s < model_.wiring().scalars(std::ssize(model_.design().predictors())); ++s) {
+      const Priors::Scalar& scalar = model_.priors().scalars[s];
+      const Priors::Series* series = model_.priors().series_of(s);
+      if (parameters[scalar.parameter].role == FamilyParameter::Role::share)
+        predictors[scalar.parameter] = -std::log(static_cast<double>(series->count));
+      if (series != nullptr || !scalar.prior.proper()) continue;
       predictors[scalar.parameter] =
           to_link_scale(parameters[scalar.parameter].link, scalar.prior.quantile(0.5 + 0.25 * other_steps));
     }
@@ -143,7 +154,7 @@ class NormalisationCheck {
 };
 
 LINDLEY_INLINE std::vector<BaseMeasure> normalising_measures(const AnyModel& model) {
-  const AnyFamily& family = model.family();
+  const AnyFamily& family = model.likelihood().traits();
   std::vector<BaseMeasure> candidates{family.measure.value_or(BaseMeasure{})};
   const bool is_planned = model.design().rows().response.size() == 0;
   if (!family.is_custom || is_planned) return candidates;

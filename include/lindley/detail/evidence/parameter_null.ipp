@@ -18,22 +18,27 @@
 namespace lindley::detail {
 
 // All other priors stay as they are, defaults included.
-inline AnyModel with_one_prior(const AnyModel& model, const PriorTarget& target,
-                               const Distribution& distribution) {
+inline AnyModel with_imposed_prior(const AnyModel& model, const std::vector<PriorTarget>& targets,
+                                   const Distribution& distribution) {
   std::vector<Prior> priors = explicit_priors(model.priors());
   for (Prior& each : priors) {
-    if (each.target == target) each = prior(target, distribution);
+    if (has_item(targets, each.target)) each = prior(each.target, distribution);
   }
-  return model.with_priors(std::move(priors));
+  AnyModel changed = model.with_priors(std::move(priors));
+  if (changed.priors().ordered_intercepts == model.priors().ordered_intercepts) return changed;
+  throw Error(
+      "a value for one component alone changes which of the mixture's components are kept in order; state "
+      "both models, and "
+      "compare them by bayes_factor");
 }
 
 // Under LKJ(eta) in k dimensions, (r + 1) / 2 has a beta distribution with both shapes eta - 1 + k / 2.
 inline void describe_correlation_null(const AnyModel& model, ParameterNull& null) {
   const VariablePrior::Correlation& place = null.prior.correlation.value();
   if (!(std::abs(null.value) < 1)) throw Error("a correlation's test value must lie between -1 and 1");
-  if (!model.priors().groups[place.grouping].centrings.empty()) {
+  if (place.grouping >= 0 && !model.priors().groups[place.grouping].centrings.empty()) {
     throw Error(
-        "the prior of " + model.variables().names[null.variable] +
+        "the prior of " + model.variables().names[null.variables.front()] +
         " applies at the mean of a covariate that lies far from zero; centre the covariate to test it");
   }
   const double shape =
@@ -42,15 +47,53 @@ inline void describe_correlation_null(const AnyModel& model, ParameterNull& null
   // This leaves the correlation a prior SD of 0.0007, which no posterior can tell from none.
   constexpr double nearly_fixed = 1e6;
   if (place.size == 2 && null.value == 0)
-    null.model = with_one_prior(model, null.prior.stated.target, lkj(nearly_fixed));
+    null.model = with_imposed_prior(model, {null.prior.stated.target}, lkj(nearly_fixed));
 }
 
 inline void describe_scalar_null(const AnyModel& model, ParameterNull& null) {
-  const std::string& name = model.variables().names[null.variable];
+  const std::string& name = model.variables().names[null.variables.front()];
   if (null.prior.own == nullptr) throw Error(name + " has no prior of its own, so it cannot be tested");
   if (null.prior.own->constant()) throw Error(name + " is fixed by its prior, so it cannot be tested");
   null.log_prior_density = null.prior.own->at(null.value).log_density;
-  null.model = with_one_prior(model, null.prior.stated.target, constant(null.value));
+  null.model = with_imposed_prior(model, {null.prior.stated.target}, constant(null.value));
+}
+
+inline std::vector<Index> variables_of_term(const AnyModel& model, const DesignTerm& term) {
+  const Design& design = model.design();
+  std::vector<Index> variables = term.columns;
+  for (std::size_t g = design.factors().size(); g < design.groupings().size(); ++g) {
+    const std::vector<DesignTerm> own = design_terms(design, design.groupings()[g].effects);
+    if (!own.empty() && own.front().name == term.name) variables.push_back(model.variables().groups[g].sd(0));
+  }
+  return variables;
+}
+
+LINDLEY_INLINE ParameterNull null_with_smooths(const AnyModel& model, const std::vector<DesignTerm>& terms) {
+  require_proper_priors(model, "a Bayes factor");
+  ParameterNull null{
+      .text = joined(mapped(terms, [](const DesignTerm& term) { return term.name + " = 0"; }), " & "),
+      .words = words_for_null(model.design(), terms)};
+  for (const DesignTerm& term : terms) append_all(null.variables, variables_of_term(model, term));
+  std::vector<PriorTarget> targets;
+  for (const Index variable : null.variables) {
+    const VariablePrior prior = variable_prior(model, variable);
+    require_stated_prior(model.variables().names[variable], prior.stated);
+    if (!prior.own->constant()) null.log_prior_density += prior.own->at(0).log_density;
+    targets.push_back(prior.stated.target);
+  }
+  null.model = with_imposed_prior(model, targets, constant(0));
+  return null;
+}
+
+// "s(x)" and "s(x) = 0" name every smooth of x, whatever its other arguments.
+inline std::vector<DesignTerm> smooths_named(const Design& design, std::string claim) {
+  std::erase(claim, ' ');
+  if (claim.ends_with(")=0") || claim.ends_with(")==0")) claim.resize(claim.rfind(')') + 1);
+  return filtered(design_terms(design, design.coefficients()), [&](const DesignTerm& term) {
+    std::string name = term.name;
+    std::erase(name, ' ');
+    return term.is_smooth() && (name == claim || name.substr(0, name.find(',')) + ")" == claim);
+  });
 }
 
 LINDLEY_INLINE std::optional<ParameterNull> read_parameter_null(const AnyModel& model, std::string_view claim,
@@ -59,6 +102,9 @@ LINDLEY_INLINE std::optional<ParameterNull> read_parameter_null(const AnyModel& 
   const auto names =
       std::span(model.variables().names).subspan(coefficients, model.variables().population - coefficients);
   std::string name(claim);
+  if (const std::vector<DesignTerm> smooths = smooths_named(model.design(), name);
+      !smooths.empty() && value == 0)
+    return null_with_smooths(model, smooths);
   if (!has_name(names, name) && name.find('=') != std::string::npos &&
       !has_name(model.variables().names, "b_" + name)) {
     const Expression tree = parse_expression(claim, syntax_of_draws);
@@ -73,7 +119,7 @@ LINDLEY_INLINE std::optional<ParameterNull> read_parameter_null(const AnyModel& 
   if (!has_name(names, name)) return {};
   const Index variable = coefficients + static_cast<Index>(find_name(names, name));
   ParameterNull null{.text = name + " = " + exact_text(value),
-                     .variable = variable,
+                     .variables = {variable},
                      .value = value,
                      .prior = variable_prior(model, variable)};
   null.words = "the model in which " + null.text + ", with all else as it is";
@@ -100,7 +146,7 @@ class CorrelationConditional {
     position_ = probe_.position_of(row);
     draw_ = fitted_.draws().values().row(row);
     if (!find_range()) return -infinity;
-    const double own = std::atanh((draw_[null_.variable] - middle_) / half_),
+    const double own = std::atanh((draw_[null_.variables.front()] - middle_) / half_),
                  tested = (null_.value - middle_) / half_;
     if (!(std::abs(std::atanh(tested)) < farthest)) return -infinity;
     double total = -infinity;
@@ -129,12 +175,12 @@ class CorrelationConditional {
     const double each = inverse.col(place.row).norm() * inverse.col(place.column).norm();
     const double down = 1 / (each + between), up = 1 / (each - between);
     half_ = (up + down) / 2;
-    middle_ = draw_[null_.variable] + (up - down) / 2;
+    middle_ = draw_[null_.variables.front()] + (up - down) / 2;
     return true;
   }
 
   double height(double w) {
-    draw_[null_.variable] = middle_ + half_ * w;
+    draw_[null_.variables.front()] = middle_ + half_ * w;
     fitted_.population().read({draw_.data(), draw_.data() + draw_.size()}, position_.data());
     fitted_.population().evaluate(position_.data(), probe_.point());
     const double total = (eta_ - 1) * std::log1p(-w * w) + probe_.given_population(position_);
@@ -154,7 +200,7 @@ LINDLEY_INLINE WeightAverage average_correlation_density(const Fit& fit, const P
   constexpr Index most_draws = 2000;
   const FittedPosterior fitted(fit, fit.method());
   const Quantity fisher =
-      transformed(fit.draws().quantity(null.variable), "z", [](double r) { return std::atanh(r); });
+      transformed(fit.draws().quantity(null.variables.front()), "z", [](double r) { return std::atanh(r); });
   const double step = std::min(0.6, 0.7 * mad(fisher));
   const std::vector<Index> rows = spaced_rows(fit.draws(), most_draws);
   Vector densities(std::ssize(rows));

@@ -29,7 +29,10 @@ struct PointNull {
 // The name of a term stands for each of its coefficients.
 LINDLEY_INLINE PointNull read_point_null(const AnyModel& model, std::string_view claim, double value);
 
-// That all the coefficients of some terms are zero.
+// As the intercepts of a mixture's components may be.
+LINDLEY_INLINE bool is_kept_in_order(const Priors& priors, Index coefficient);
+
+// That all the coefficients of some terms are zero. None of them is a smooth.
 LINDLEY_INLINE PointNull null_of_terms(const AnyModel& model, const std::vector<DesignTerm>& terms);
 
 // Of the contrasts at their values. It is simulated only for contrasts of several priors that are not normal.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "lindley/decision/derive.hpp"
+#include "lindley/detail/design/linear_formula.hpp"
 #include "lindley/detail/evidence/comparable.hpp"
 #include "lindley/detail/linalg/cholesky.hpp"
 #include "lindley/detail/text/positions.hpp"
@@ -113,6 +114,22 @@ LINDLEY_INLINE std::vector<Index> PointNull::involved() const {
   return positions_where(weights.cols(), [&](Index c) { return weights.col(c).squaredNorm() > 0; });
 }
 
+LINDLEY_INLINE bool is_kept_in_order(const Priors& priors, Index coefficient) {
+  return std::ranges::any_of(priors.ordered_intercepts,
+                             [&](const auto& set) { return has_item(set, coefficient); });
+}
+
+inline void require_own_density(const AnyModel& model, Index coefficient) {
+  const std::string& name = model.variables().names[coefficient];
+  if (model.design().coefficients()[coefficient].kind == DesignColumn::Kind::derived)
+    throw Error(name + " follows from other parameters; test the monotonic effect itself");
+  if (is_kept_in_order(model.priors(), coefficient)) {
+    throw Error(name +
+                " is kept in order with the other components' intercepts, so it cannot be tested at a point; "
+                "compare with a model of fewer components, by bayes_factor");
+  }
+}
+
 inline PointNull null_of_equations(const AnyModel& model, const std::vector<Expression>& equations,
                                    std::string text, std::string words) {
   require_proper_priors(model, "a Bayes factor");
@@ -136,13 +153,17 @@ inline PointNull null_of_equations(const AnyModel& model, const std::vector<Expr
       null.weights(row, c) = constant ? 0 : weights[c];
     }
   }
-  for (const Index c : null.involved()) require_stated_prior(names[c], priors.coefficients[c].stated());
+  for (const Index c : null.involved()) {
+    require_own_density(model, c);
+    require_stated_prior(names[c], priors.coefficients[c].stated());
+  }
   solve_for_ties(model, null);
   return null;
 }
 
 inline void add_equations_of_term(const Design& design, const DesignTerm& term,
                                   std::vector<Expression>& equations) {
+  if (term.is_smooth()) throw Error("a smooth such as " + term.name + " is tested alone, against zero");
   for (const Index c : term.columns)
     equations.push_back({.kind = Expression::Kind::name, .text = design.coefficient_name(c)});
 }
@@ -158,8 +179,8 @@ LINDLEY_INLINE PointNull null_of_terms(const AnyModel& model, const std::vector<
 }
 
 // The variables of an interaction may come in any order.
-inline bool names_term(const std::string& text, const Design& design, const DesignTerm& term) {
-  const std::string& prefix = design.predictors()[term.first.predictor].prefix;
+inline bool names_term(const std::string& text, const DesignTerm& term) {
+  const std::string& prefix = term.prefix;
   if (term.first.variables.size() < 2 || text.size() != term.name.size() || !text.starts_with(prefix))
     return text == term.name;
   const std::string parts = ":" + text.substr(prefix.size()) + ":";
@@ -170,7 +191,7 @@ inline bool names_term(const std::string& text, const Design& design, const Desi
 
 LINDLEY_INLINE std::string coefficient_of_term(const Design& design, const std::string& text) {
   for (const DesignTerm& term : design_terms(design, design.coefficients())) {
-    if (term.columns.size() == 1 && names_term(text, design, term))
+    if (term.columns.size() == 1 && !term.is_smooth() && names_term(text, term))
       return design.coefficient_name(term.columns[0]);
   }
   return text;
@@ -179,13 +200,13 @@ LINDLEY_INLINE std::string coefficient_of_term(const Design& design, const std::
 // The term that an equation sets to zero, by its own name or that of its only coefficient.
 inline std::optional<DesignTerm> term_set_to_zero(const Design& design, const Expression& equation) {
   const Expression &left = equation.arguments[0], &right = equation.arguments[1];
-  if (left.kind != Expression::Kind::name || right.kind != Expression::Kind::number || right.number != 0)
-    return {};
+  if (right.kind != Expression::Kind::number || right.number != 0) return {};
+  const std::string text = variable_name(left);
   for (const DesignTerm& term : design_terms(design, design.coefficients())) {
     const std::string coefficient = design.coefficient_name(term.columns.front());
     const bool is_coefficient =
-        term.columns.size() == 1 && (coefficient == left.text || coefficient == "b_" + left.text);
-    if (!is_coefficient && !names_term(left.text, design, term)) continue;
+        term.columns.size() == 1 && !term.is_smooth() && (coefficient == text || coefficient == "b_" + text);
+    if (!is_coefficient && !names_term(text, term)) continue;
     if (!is_coefficient) require_testable(design, term);
     return term;
   }
@@ -196,7 +217,7 @@ LINDLEY_INLINE PointNull read_point_null(const AnyModel& model, std::string_view
   const Design& design = model.design();
   // A name as the summary spells it needs no back-quotes when it stands alone.
   const std::string text(claim);
-  const auto is_it = [&](const DesignTerm& term) { return names_term(text, design, term); };
+  const auto is_it = [&](const DesignTerm& term) { return names_term(text, term); };
   const bool is_name = has_name(model.variables().names, text) ||
                        has_name(model.variables().names, "b_" + text) ||
                        std::ranges::any_of(design_terms(design, design.coefficients()), is_it);
