@@ -78,7 +78,7 @@ TEST_CASE("smooths, cs() and ar() can be dropped") {
 TEST_CASE("a term leaves one response or all, and residuals stay as they were") {
   const AnyModel both = model_of("normal", {"mvbind(y, m) ~ x + (x | p | subj)", "sigma ~ x"});
   CHECK(drop_term(both, "x", {.resp = "m"}).design().formulas() ==
-        Texts{"y ~ x + (x | p | subj)", "sigma ~ x", "m ~ 1 + (1 | p | subj)", "sigma ~ x"});
+        Texts{"y ~ x + (x | p | subj)", "sigma ~ x", "m ~ (1 | p | subj)", "sigma ~ x"});
   const AnyModel steady = drop_term(both, "x", {.parameter = "sigma"});
   CHECK(steady.design().coefficients().size() == 6);
   CHECK(steady.has_rescor());

@@ -4,6 +4,7 @@
 
 #include "evidence/on_a_grid.hpp"
 #include "lindley/data/transform.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/evidence/bayes_factor.hpp"
 #include "lindley/evidence/compare_loo.hpp"
 #include "lindley/evidence/nested.hpp"

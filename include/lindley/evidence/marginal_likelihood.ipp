@@ -83,11 +83,20 @@ LINDLEY_INLINE Evidence integrate_posterior(const FittedPosterior& fitted, const
   // Fits with different seeds must not share their proposals' errors.
   const Rng rng = Rng(seed_for_part(options.seed, -1)).stream(settings.seed);
   if (has_several_modes(run.statistics)) return integrate_by_mode(fitted, run, rng, options);
-  if (factorises &&
-      (options.method == EvidenceMethod::automatic || options.method == EvidenceMethod::importance)) {
-    return nested_importance(fitted, run.warmup_gradients + run.sampling_gradients, rng, options);
-  }
-  return bridge(bridge_input(fitted, options.threads), rng, options);
+  const auto by_bridge = [&] { return bridge(bridge_input(fitted, options.threads), rng, options); };
+  const bool is_automatic = options.method == EvidenceMethod::automatic;
+  if (!factorises || !(is_automatic || options.method == EvidenceMethod::importance)) return by_bridge();
+  Evidence result = nested_importance(fitted, run.warmup_gradients + run.sampling_gradients, rng, options);
+  const auto is_credible = [](const Evidence& one) {
+    return one.reliable && one.mcse <= largest_credible_mcse;
+  };
+  if (!is_automatic || is_credible(result) ||
+      fitted.draws().size() < shortest_bridged_chain * fitted.draws().chains())
+    return result;
+  // Heavy tails or many effects can defeat the lattice where a bridge still holds.
+  Evidence bridged = by_bridge();
+  if (is_credible(bridged)) return bridged;
+  return result;
 }
 
 }  // namespace detail

@@ -17,6 +17,8 @@ struct BridgeInput {
   Index dense = 0;  // as ProposalMap takes it
 };
 
+inline constexpr Index shortest_bridged_chain = 20;
+
 // The first half of each chain shapes the proposal, and the second half enters the estimate.
 LINDLEY_INLINE Evidence bridge(const BridgeInput& input, const Rng& rng, const EvidenceOptions& options);
 

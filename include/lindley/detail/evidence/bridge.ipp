@@ -125,10 +125,11 @@ inline BridgeSolution solve_bridge(const Vector& at_draws, int chains, const Vec
 }
 
 LINDLEY_INLINE Evidence bridge(const BridgeInput& input, const Rng& rng, const EvidenceOptions& options) {
-  constexpr Index least_length = 20, most_proposals_per_draw = 256;
+  constexpr Index most_proposals_per_draw = 256;
   constexpr double least_overlap = 40;
-  if (input.positions.cols() / input.chains < least_length) {
-    throw Error("bridge sampling needs at least " + std::to_string(least_length) + " draws in each chain");
+  if (input.positions.cols() / input.chains < shortest_bridged_chain) {
+    throw Error("bridge sampling needs at least " + std::to_string(shortest_bridged_chain) +
+                " draws in each chain");
   }
   BridgeRatios ratios(input, options);
   const Vector at_draws = ratios.at_draws();
