@@ -12,6 +12,7 @@
 #include "lindley/evidence/power_scaling.hpp"
 #include "lindley/evidence/savage_dickey.hpp"
 #include "lindley/evidence/term_tests.hpp"
+#include "lindley/family/typed.hpp"
 #include "support/learners.hpp"
 
 using namespace lindley;
@@ -100,6 +101,20 @@ TEST_CASE("evidence under weights, censoring and truncation") {
   });
   truth.check(fit_of("lognormal", "rt | weights(w) + cens(rt == 1.5) + trunc(lb = 0.4) ~ 1",
                      {standard_intercept, fixed("sigma", 0.5)}));
+}
+
+TEST_CASE("a typed family gives evidence only if it keeps its constants") {
+  const auto typed = [](const std::string& density) {
+    return AnyModel(
+        typed_family({.bounds = {0, infinity}, .parameters = {{"rate", "log"}}, .log_density = density}),
+        "rt | weights(w) ~ 1", small_table(), {standard_intercept});
+  };
+  const OnAGrid truth({standard}, rows, [](int i, Theta p) {
+    return weight[i] * (p[0] + std::log(se[i]) - std::exp(p[0]) * se[i] * rt[i]);
+  });
+  truth.check(fit_of(typed("log(rate * se) - rate * se * y")));
+  CHECK_THROWS_WITH(marginal_likelihood(fit_of(typed("log(rate) - rate * se * y"))),
+                    mentions("integrates to"));
 }
 
 TEST_CASE("evidence of a meta-analysis") {

@@ -3,7 +3,6 @@
 #include "lindley/evidence/r_squared.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include "lindley/detail/linalg/vectors.hpp"
 #include "lindley/detail/lists/lists.hpp"
@@ -19,10 +18,9 @@ inline void require_residual_variance(const AnyModel& model, std::span<const Obs
     throw Error("R-squared needs residuals, but " + model.design().response_name() + " " + reason +
                 "; compare models by cross-validation instead");
   };
-  const AnyFamily& family = model.likelihood().traits();
-  if (family.response == AnyFamily::Response::nominal) refuse("has categories without an order");
-  if (family.support.lower == -std::numbers::pi && family.support.upper == std::numbers::pi)
-    refuse("lies on a circle");
+  if (model.likelihood().traits().response == AnyFamily::Response::nominal)
+    refuse("has categories without an order");
+  if (is_circular(model)) refuse("lies on a circle");
   if (std::ranges::any_of(rows, [](const Observation& row) { return row.censoring != 0; }))
     refuse("is censored in some rows");
 }
@@ -30,11 +28,7 @@ inline void require_residual_variance(const AnyModel& model, std::span<const Obs
 }  // namespace detail
 
 LINDLEY_INLINE Quantity bayes_r2(const ModelDraws& whole, const RSquaredOptions& options) {
-  const AnyModel& model = whole.model().response(options.resp);
-  const Draws& all = whole.draws();
-  Draws own(model.variables().names, all.values()(Eigen::seqN(0, all.size()), whole.model().places_of(model)),
-            all.chains());
-  const ModelDraws source = &model == &whole.model() ? whole : ModelDraws(model, own);
+  const ModelDraws source = whole.response(options.resp);
   const std::vector<Observation> observed = observations(source.design().rows());
   detail::require_residual_variance(source.model(), observed);
   const Vector response = detail::observed_responses(source.model());
