@@ -244,10 +244,12 @@ inline void require_same_pair(const NamedModel& a, const NamedModel& b) {
       throw Error(pair + " have " + names[r] + " in different rows; fit both to the same table");
     require_same_response(ours[r], theirs[r], pair);
   }
-  for (const std::string& name : measured) {
-    if (!std::ranges::equal(first.data()[name].numbers(), second.data()[name].numbers()))
-      throw Error(pair + " saw different values of " + name + ", which me() explains; use the same units");
-  }
+  const auto differing = std::ranges::find_if(measured, [&](const std::string& name) {
+    return !std::ranges::equal(first.data()[name].numbers(), second.data()[name].numbers());
+  });
+  if (differing != measured.end())
+    throw Error(pair + " saw different values of " + *differing +
+                ", which me() explains; use the same units");
 }
 
 LINDLEY_INLINE void require_same_observations(std::span<const NamedModel> models) {
