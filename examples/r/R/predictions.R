@@ -66,6 +66,7 @@ for_each_response <- function(fit, resp, predict_one) {
   if (length(resp) == 1) return(predict_one(resp))
   each <- sapply(resp, predict_one, simplify = FALSE)
   if (!all(vapply(each, is.matrix, NA))) refuse("a response has categories, so ask for one at a time with resp")
+  if (length(unique(lengths(each))) > 1) refuse("some rows lack a response, so ask for one at a time with resp")
   array(unlist(each, use.names = FALSE), c(dim(each[[1]]), length(resp)), list(NULL, NULL, resp))
 }
 

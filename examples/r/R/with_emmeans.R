@@ -30,6 +30,7 @@ recover_data_of <- function(object, data = NULL, resp = NULL, dpar = NULL, nlpar
 link_of <- function(fit, resp, dpar) {
   response <- response_of(fit, resp)
   parameters <- described(fit)$parameters
+  parameters <- parameters[(parameters[["response"]] %||% response$name) == response$name, ]
   link <- if (!is.null(dpar)) parameters$link[parameters$name == dpar] else if (!response$has_categories) response$link
   known <- length(link) == 1 && !inherits(try(stats::make.link(link), silent = TRUE), "try-error")
   if (known) list(family = if (link %in% c("logit", "probit", "cloglog")) "binomial" else response$family, link = link)

@@ -49,8 +49,10 @@ def to_arviz(
     for name, column in tables["effects"].drop(columns=tables["levels"]["variable"].to_list()).items():
         posterior[storable(name)] = by_chain(column)
 
-    observed = tables["observed"]
-    dims |= {storable(name): ["row"] for name in observed}
+    # Each of several responses has only the rows that give it.
+    several = tables["observed"].shape[1] > 1
+    observed = {name: column.dropna() if several else column for name, column in tables["observed"].items()}
+    dims |= {storable(name): [f"{storable(name)}_row" if several else "row"] for name in observed}
     groups = {
         "posterior": posterior,
         "sample_stats": {
@@ -61,7 +63,7 @@ def to_arviz(
     for group in by_row:
         groups[group] = {}
         for seed, name in enumerate(observed, 1):
-            values = predict_draws(OUTCOMES[group], resp=name if observed.shape[1] > 1 else None, seed=seed)
+            values = predict_draws(OUTCOMES[group], resp=name if several else None, seed=seed)
             groups[group][storable(name)] = values.reshape(chains, -1, values.shape[1])
     if arviz.__version__.startswith("0."):
         return arviz.from_dict(**groups, coords=coords, dims=dims)
