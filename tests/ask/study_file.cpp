@@ -12,6 +12,26 @@
 
 using namespace lindley;
 
+TEST_CASE("a study file states labels, limits, a state and a family for each response") {
+  const Table timed = simulate(parse_study_file(R"json({
+    "family": ["lognormal", "categorical"], "formula": ["rt | cens(late) ~ 1", "key ~ 1"],
+    "design": {"participants": 50, "labels": {"key": ["z", "m"]}, "limits": {"rt": {"upper": 1}}},
+    "truth": {"values": {"rt_Intercept": 0, "sigma_rt": 1, "mum_key_Intercept": 40}}})json"))
+                          .data;
+  CHECK(timed.names() == std::vector<std::string>{"subject", "trial", "key", "rt", "late"});
+  CHECK(std::ranges::max(timed["rt"].numbers()) == 1);
+  CHECK(timed["key"].factor() == Factor{{"z", "m"}, std::vector(50, 1)});
+
+  const Table counted = simulate(parse_study_file(R"json({
+    "family": "normal", "formula": ["y ~ step * total", "step ~ 1"],
+    "priors": [{"prior": "normal(0, 1)", "nlpar": "step"}],
+    "state": {"by": "subject", "start": {"total": 1}, "update": {"total": "total + gain"}, "feedback": {"gain": "y"}},
+    "design": {"participants": 1, "trials": 3},
+    "truth": {"values": {"step_Intercept": 2, "sigma": 1e-9}}})json"))
+                            .data;
+  CHECK_THAT(counted["gain"].numbers()[2], WithinAbs(18, 1e-6));
+}
+
 TEST_CASE("a study file gives the study that the same plan gives in code") {
   const Study read = make_study(parse_study_file(R"json({
     "family": "normal", "formula": "y ~ cond + group + age + size + (1 | id)", "priors": [{"prior": "normal(0, 1)"}],

@@ -60,6 +60,50 @@ TEST_CASE("every key is read, and written back") {
   CHECK(parse_json(to_json_text(analysis), "") == parse_json(text, ""));
 }
 
+TEST_CASE("lists of families, typed families, states and rescor are read, and written back") {
+  const auto read = [](const std::string& keys) {
+    const std::string text = R"({"data": "a.csv", "formula": "y ~ x", )" + keys + "}";
+    Analysis analysis = parse_analysis(text);
+    CHECK(parse_json(to_json_text(analysis), "").items.size() == parse_json(text, "").items.size());
+    const Analysis again = parse_analysis(to_json_text(analysis));
+    CHECK((again.family == analysis.family && again.options.state == analysis.options.state &&
+           again.options.rescor == analysis.options.rescor && again.priors == analysis.priors));
+    return analysis;
+  };
+  const Analysis several =
+      read(R"j("family": ["lognormal", {"family": "bernoulli", "link": "probit"}], "rescor": false,
+                                    "priors": [{"prior": "normal(0, 1)", "resp": "hit"}])j");
+  CHECK(several.family.parts == std::vector<FamilySpec>{{"lognormal"}, {"bernoulli", "probit"}});
+  CHECK(several.options.rescor == std::optional(false));
+  CHECK(several.priors.at(0).target.resp == "hit");
+  CHECK(read(R"j("family": "wiener", "drift_variability": true,
+                 "state": {"by": "id", "order": "t", "start": {"q": 0.5, "a": "b"}, "update": {"q": "q + a", "a": "a"},
+                           "feedback": {"r": "bernoulli(0.8)"}, "missed": "skip"})j")
+            .options.state == State{{"id"},
+                                    "t",
+                                    {{"q", "0.5"}, {"a", "b"}},
+                                    {{"q", "q + a"}, {"a", "a"}},
+                                    {{"r", "bernoulli(0.8)"}},
+                                    true});
+  CHECK(read(R"j("family": "custom", "parameters": {"rate": "log"}, "discrete": true,
+                 "log_density": "y * log(rate) - rate - lgamma(y + 1)")j")
+            .family.parameters == FamilySpec::NamedTexts{{"rate", "log"}});
+  CHECK(
+      read(
+          R"j("family": "custom", "parameters": {"p": "logit"}, "probabilities": {"old": "p", "new": "1 - p"})j")
+          .family.probabilities == FamilySpec::NamedTexts{{"old", "p"}, {"new", "1 - p"}});
+
+  CHECK_THROWS_WITH(read(R"("family": [])"), mentions("give a family"));
+  CHECK_THROWS_WITH(read(R"("family": ["normal", "bernoulli"], "link": "probit")"),
+                    mentions("with its own family"));
+  CHECK_THROWS_WITH(read(R"("family": ["normal", {"family": "bernoulli", "lnk": "probit"}])"),
+                    mentions("did you mean \"link\""));
+  CHECK_THROWS_WITH(read(R"("family": "normal", "state": {"start": {"q": 0}})"),
+                    mentions("\"update\" is missing"));
+  CHECK_THROWS_WITH(read(R"("family": "normal", "state": {"start": {"q": 0}, "update": {"q": "q +"}})"),
+                    mentions("\"q\""));
+}
+
 TEST_CASE("a mistake in an analysis file is named with its place and its fix") {
   const auto [keys, message] = GENERATE(table<std::string, std::string>({
       {R"("prior": [])", R"("prior": unknown key; did you mean "priors"?)"},

@@ -270,6 +270,28 @@ TEST_CASE("a user's own family must be passed back") {
             .changes == std::vector<std::string>{"the family's density changed"});
 }
 
+TEST_CASE("a user's family is still theirs once lindley has one of its name") {
+  const ScratchFolder folder;
+  const Laplace own{.name = GENERATE("weibull", "beta", "custom")};
+  const Fit fit = sample(Model<Laplace>(own, "y ~ x", odd_trials()), brief());
+  save_fit(fit, folder / "fit");
+  CHECK(same_draws(extend(load_fit(folder / "fit", own), 5), extend(fit, 5)));
+  CHECK_THROWS_WITH(load_fit(folder / "fit"), mentions("pass that family"));
+}
+
+TEST_CASE("a family's parts have no parts of their own") {
+  const ScratchFolder folder;
+  const Fit fit = sample(odd_model(), brief());
+  detail::FitRecipe recipe = detail::recipe_of(fit.model(), fit.settings());
+  for (int depth = GENERATE(2, 1600); depth > 0; --depth) {
+    FamilySpec outer{"normal"};
+    outer.parts.push_back(std::move(recipe.family));
+    recipe.family = std::move(outer);
+  }
+  detail::write_fit_record(folder / "fit", true, recipe, fit.method(), fit.run(), fit.draws().values());
+  CHECK_THROWS_AS(load_fit(folder / "fit"), DamagedFile);
+}
+
 TEST_CASE("truncated, corrupted, foreign and newer files are refused") {
   const ScratchFolder folder;
   save_fit(sample(odd_model(), brief()), folder / "fit");

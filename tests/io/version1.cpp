@@ -60,6 +60,17 @@ TEST_CASE("a fit of version 1 has the draws and predictions that it had, and can
   CHECK(values.row(14) != values.row(9));
 }
 
+TEST_CASE("a stored ordinal fit keeps a top category that nobody chose, and one that it left out") {
+  // The first stated five categories. The second's labels had five levels, of which it modelled the four in
+  // use.
+  const auto [name, cutpoints] = GENERATE(std::pair("stated", 4), std::pair("labelled", 3));
+  const std::string version = GENERATE("1", "2");
+  const Fit fit = load_fit("tests/io/version" + version + "_" + name + "_categories.fit");
+  CHECK(std::ssize(fit.model().priors().scalars) == cutpoints);
+  CHECK(fit.model().design().rows().response.maxCoeff() == 4);
+  CHECK(extend(fit, 5).draws().values().topRows(10) == fit.draws().values().topRows(10));
+}
+
 TEST_CASE("as.numeric(factor(x)) keeps its earlier meaning in a fit of format version 1") {
   const Fit fit = load_fit("tests/io/version1_numeric_factor.fit");
   CHECK(fit.draws().names().at(1) == "b_as.numeric(as.character(dose))");

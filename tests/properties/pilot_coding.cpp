@@ -55,6 +55,58 @@ TEST_CASE("a pilot is converted to the study's levels, contrasts, scalings and b
                {{"b_Intercept[1]", -1.5}, {"fa", -2}}, ordinal);
 }
 
+TEST_CASE("a pilot's steps, thresholds and responses are converted too") {
+  const Table table = derive(small_study(), "dose", "floor((x - 1) / 3)"),
+              reversed = with_reference(table, "f", "b");
+  // The means are 1, 2.5 and 7.
+  check_values(Model<Normal>("y ~ mo(dose)", table),
+               {{"Intercept", 1}, {"bsp_modose", 3}, {"simo_modose1[1]", 0.25}},
+               known_draws(Model<Normal>("y ~ factor(dose)", table),
+                           {{"Intercept", 1}, {"factor(dose)1", 1.5}, {"factor(dose)2", 6}}));
+  const Table rated = derive(table, "r", "dose + 1");
+  check_values(
+      Model<AdjacentCategory>("r ~ cs(f)", with_reference(rated, "f", "b")),
+      {{"b_Intercept[1]", -1}, {"b_Intercept[2]", 2.5}, {"bcs_fa[2]", 0.5}},
+      known_draws(Model<AdjacentCategory>("r ~ cs(f)", rated),
+                  {{"b_Intercept[1]", 1}, {"b_Intercept[2]", 2}, {"bcs_fb[1]", 2}, {"bcs_fb[2]", -0.5}}));
+
+  const AnyFamily both = families(LogNormal{}, Bernoulli{});
+  const std::vector<std::string> formulas{"y ~ f + (1 | p | s)", "hit ~ f + (1 | p | s)"};
+  const ModelDraws pilot =
+      known_draws(AnyModel(both, formulas, table), {{"y_fb", 2},
+                                                    {"hit_fb", -1},
+                                                    {"sigma_y", 0.7},
+                                                    {"sd_s__y_Intercept", 0.6},
+                                                    {"sd_s__hit_Intercept", 0.8},
+                                                    {"cor_s__y_Intercept__hit_Intercept", 0.5}});
+  check_values(
+      AnyModel(both, formulas, reversed),
+      {{"y_Intercept", 2}, {"hit_fa", 1}, {"sigma_y", 0.7}, {"cor_s__y_Intercept__hit_Intercept", 0.5}},
+      pilot);
+  check_values(Model<LogNormal>("y ~ f + (1 | s)", reversed),
+               {{"fa", -2}, {"sigma", 0.7}, {"sd_s__Intercept", 0.6}}, pilot);
+
+  const ModelDraws nominal = known_draws(Model<Categorical>("f ~ x", table), {});
+  CHECK_THROWS_WITH(check_values(Model<Categorical>("f ~ x", reversed), {}, nominal), mentions("same order"));
+}
+
+TEST_CASE("a study follows its pilot's smooth, unless it is given another wiggliness") {
+  const Table table = small_study();
+  const ModelDraws pilot =
+      known_draws(Model<Normal>("y ~ s(x, k = 5)", table),
+                  {{"Intercept", 1}, {"bs_sx_1", 1}, {"s_sx_1[1]", 2}, {"s_sx_1[3]", -1}, {"sds_sx_1", 1}});
+  Truth truth{.values = {{"sigma", 1e-9}}, .pilot = pilot.draws(), .pilot_model = pilot.model()};
+  const DesignRows& rows = pilot.design().rows();
+  const Vector line = rows.x.rowwise().sum(),
+               curve = line + 2 * rows.groups[0].z.col(0) - rows.groups[0].z.col(2);
+  CHECK(simulate(pilot.model(), truth).responses.isApprox(curve, 1e-6));
+  const std::vector<Index> fewer{0, 1, 2, 4, 6, 7, 8};
+  CHECK(simulate(Model<Normal>("y ~ s(x, k = 5)", table.take(fewer)), truth)
+            .responses.isApprox(Vector(curve(fewer)), 0.05));
+  truth.values["sds_sx_1"] = 0;
+  CHECK(simulate(pilot.model(), truth).responses.isApprox(line, 1e-6));
+}
+
 TEST_CASE("what a pilot did not measure must be given") {
   const ModelDraws pilot = pilot_of();
   Truth truth{.pilot = pilot.draws(), .pilot_model = pilot.model()};

@@ -1,6 +1,8 @@
 #include "lindley/study/calibration.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <functional>
 #include <set>
 
 #include "lindley/detail/study/uniformity.hpp"
@@ -58,10 +60,8 @@ TEST_CASE("one value's p-value is its two tails, and Holm's method steps down") 
 }
 
 TEST_CASE("every family, link, curve, structure and method is calibrated") {
-  const std::vector<calibration_cases::Case> cases = calibration_cases::all_cases();
-  std::set<std::string> families;
+  const std::vector<calibration_cases::Case> cases = calibration_cases::basic_cases();
   for (const auto& [name, model] : cases) {
-    families.insert(model.family().spec.name);
     const Calibration result = calibrate(model, {.replicates = 50,
                                                  .sampler = brief,
                                                  .ranks = {.draws = 50, .levels = 1},
@@ -71,7 +71,35 @@ TEST_CASE("every family, link, curve, structure and method is calibrated") {
     CHECK(result.replicates.rows[0].errors == 0);
     CHECK(result.rows.back().name == "log_likelihood");
   }
-  for (const std::string& name : family_names()) CHECK(families.contains(name));
+}
+
+TEST_CASE("every further family, combinator and term is calibrated, alone and pooled") {
+  const std::vector<calibration_cases::Case> cases = calibration_cases::further_cases();
+  constexpr Index replicates = 25;
+  std::vector<Index> pooled(detail::UniformityTest::steps);
+  std::uint64_t seed = 0;
+  for (const auto& [name, model] : cases) {
+    const Calibration result = calibrate(model, {.replicates = replicates,
+                                                 .seed = ++seed,
+                                                 .sampler = brief,
+                                                 .ranks = {.draws = 50, .levels = 1},
+                                                 .alpha = 0.01 / static_cast<double>(cases.size())});
+    INFO(name << '\n' << result);
+    CHECK(result.calibrated);
+    REQUIRE(result.replicates.rows[0].errors == 0);
+    REQUIRE(result.rows.back().name == "log_likelihood");
+    std::ranges::transform(pooled, result.rows.back().cumulative, pooled.begin(), std::plus());
+  }
+  CHECK(detail::UniformityTest(replicates * std::ssize(cases)).p_value(pooled) > 0.001);
+}
+
+TEST_CASE("every family has a case of calibration") {
+  std::set<std::string> families;
+  for (const auto& [name, model] : calibration_cases::all_cases()) families.insert(model.family().spec.name);
+  for (const std::string& name : family_names()) {
+    INFO(name);
+    CHECK(families.contains(name));
+  }
 }
 
 TEST_CASE("a family whose simulation and density disagree is caught") {

@@ -12,17 +12,24 @@
 namespace lindley {
 namespace detail {
 
-inline AnyFamily family_of_recipe(const FitRecipe& recipe, const std::optional<AnyFamily>& given) {
-  const std::string& name = recipe.family.name;
+inline AnyModel model_of_recipe(const FitRecipe& recipe, const std::optional<AnyFamily>& given) {
+  const FamilySpec& spec = recipe.family;
+  const std::string name = in_quotes(spec.name);
   if (given) {
-    if (given->spec.name == name) return *given;
-    throw Error("it was fitted with the family " + in_quotes(name) + ", not " + in_quotes(given->spec.name));
+    if (given->spec.name == spec.name) return saved_model(recipe, *given);
+    throw Error("it was fitted with the family " + name + ", not " + in_quotes(given->spec.name));
   }
-  const auto is_shipped = [](const FamilySpec& spec) { return is_shipped_family(spec.name); };
-  if (recipe.family.parts.empty() ? is_shipped(recipe.family)
-                                  : std::ranges::all_of(recipe.family.parts, is_shipped))
-    return family_from(recipe.family);
-  throw Error("its family, " + in_quotes(name) + ", is not one of lindley's; pass that family to load_fit");
+  const std::vector<FamilySpec> parts = spec.parts.empty() ? std::vector{spec} : spec.parts;
+  if (!std::ranges::all_of(parts, is_shipped_family, &FamilySpec::name))
+    throw Error("its family, " + name + ", is not one of lindley's; pass that family to load_fit");
+  try {
+    return saved_model(recipe, family_from(spec));
+  } catch (const Error& error) {
+    // A user's family is stored as a bare name, which lindley may have given to one of its own since.
+    if (std::ranges::none_of(parts, [](const FamilySpec& part) { return part == FamilySpec{part.name}; }))
+      throw;
+    throw Error(error.what() + (". If the family " + name) + " is your own, pass that family to load_fit");
+  }
 }
 
 }  // namespace detail
@@ -43,8 +50,8 @@ LINDLEY_INLINE SavedFit load_fit_and_agenda(const std::filesystem::path& path, c
       throw Error("it is the checkpoint of an unfinished fit; run that fit again to finish it");
     detail::FitRecipe& recipe = record.recipe;
     recipe.settings.threads = options.threads;
-    return {{detail::saved_model(recipe, detail::family_of_recipe(recipe, options.family)), recipe.settings,
-             record.method, std::move(record.run)},
+    return {{detail::model_of_recipe(recipe, options.family), recipe.settings, record.method,
+             std::move(record.run)},
             std::move(record.agenda)};
   } catch (const Error& error) {
     throw Error("cannot load " + path.string() + ": " + error.what());

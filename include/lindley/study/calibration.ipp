@@ -18,7 +18,12 @@ inline std::vector<std::string> ranked_variables(const Replicate& replicate, Ind
   std::vector<std::string> names = free_population_variables(replicate);
   const Variables& variables = replicate.model().variables();
   for (std::size_t g = 0; g < variables.groups.size(); ++g) {
-    const Variables::Group& group = variables.groups[g];
+    Variables::Group group = variables.groups[g];
+    // A reader knows a latent variable by its values, and not by the effects behind them.
+    for (std::size_t v = 0; v < variables.latents.size(); ++v) {
+      if (replicate.model().design().latents()[v].grouping == static_cast<Index>(g))
+        group.effects = variables.latents[v];
+    }
     const Index levels = std::min(most_levels, group.levels);
     for (Index e = 0; e < group.size; ++e) {
       for (Index i = 0; i < levels; ++i) {

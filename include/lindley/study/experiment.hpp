@@ -21,6 +21,13 @@ struct Covariate {
   Unit per = Unit::participant;
 };
 
+// A response beyond these is recorded at its limit, and as censored.
+struct ResponseLimits {
+  std::string response{};
+  double lower = -infinity;
+  double upper = infinity;
+};
+
 // A factor is a column of its levels, of which the first is the reference: `{"condition", {"A", "B"}}`.
 // Numbers stay numbers. The factors of one list are crossed.
 struct Experiment {
@@ -36,12 +43,15 @@ struct Experiment {
   std::string participant_column = "subject";
   std::string item_column = "item";
   std::string trial_column = "trial";  // counts up to `trials`
+  std::vector<Column>
+      labels{};  // of responses and decisions, in their order: `{"choice", {"left", "right"}}`
+  std::vector<ResponseLimits> limits{};  // of each response that has cens()
 };
 
 inline constexpr Index most_experiment_rows = 20'000'000;
 
 // Participant after participant, then by item, cell and trial. The seed orders the covariates. A staircase's
-// column holds stand-ins that span its range.
+// column holds stand-ins that span its range, and a column of `labels` has each in turn.
 LINDLEY_INLINE Table trials_of(const Experiment& experiment, std::uint64_t seed = 1);
 
 }  // namespace lindley

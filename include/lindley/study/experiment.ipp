@@ -50,6 +50,11 @@ inline void require_feasible(const Experiment& plan) {
     throw Error("the experiment has " + rounded_text(rows) + " trials, and the limit is " +
                 std::to_string(most_experiment_rows));
   }
+  for (const Column& labels : plan.labels) crossed_cells({labels});
+  for (const ResponseLimits& limits : plan.limits) {
+    if (!(limits.lower < limits.upper))
+      throw Error("the lower limit of " + in_quotes(limits.response) + " must be below its upper limit");
+  }
   if (!plan.staircase) return;
   if (plan.items != 0) throw Error("a staircase chooses the stimuli, so the experiment can have no items");
   if (!plan.staircase->next) throw Error("the staircase has no function `next`");
@@ -135,6 +140,7 @@ LINDLEY_INLINE Table trials_of(const Experiment& experiment, std::uint64_t seed)
     const Covariate stand_in{staircase->column, uniform(staircase->range.lower, staircase->range.upper)};
     columns.push_back(detail::covariate_column(stand_in, row, Rng(streams())));
   }
+  for (const Column& labels : experiment.labels) detail::add_crossed_factors({labels}, row, columns);
   return columns;
 }
 

@@ -7,8 +7,11 @@
 #include <string>
 #include <utility>
 
+#include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/study/planned_design.hpp"
 #include "lindley/detail/study/results_file.hpp"
+#include "lindley/io/analysis_file.hpp"
 #include "lindley/io/analysis_parts.hpp"
 
 namespace lindley {
@@ -17,17 +20,27 @@ namespace detail {
 struct PreparedCondition {
   Simulator simulator;
   AnyModel analysis;
+  bool learns_design = false;  // from each data set, whose predictors are not those that were planned
 
   [[nodiscard]] Replicate replicate(SamplerOptions sampler, Rng rng) const {
     Simulation simulation = simulator(rng);
     const Design& planned = analysis.design();
-    const Design design = simulator.is_adaptive() ? Design(planned.formulas(), simulation.data,
-                                                           analysis.family(), planned.options())
-                                                  : planned.with_response(simulation.responses);
+    const Design design =
+        learns_design ? Design(planned.formulas(), simulation.data, analysis.family(), planned.options())
+                      : planned.with_response(simulation.responses);
     AnyModel model(analysis.family(), design, analysis.stated_priors(), analysis.method());
     return {std::move(simulation), std::move(model), std::move(sampler), rng};
   }
 };
+
+// What only later kinds of model have comes last and only if it is there, so that older results stay usable.
+inline std::string option_identity(const FamilySpec& family, const DesignOptions& options) {
+  std::string text;
+  if (!family.parts.empty() || !family.parameters.empty()) text = to_json_text(Analysis{.family = family});
+  if (!options.state.empty()) text += to_json_text(to_json_value(options.state));
+  if (options.rescor) text += *options.rescor ? "rescor" : "no rescor";
+  return text;
+}
 
 inline std::string model_identity(const AnyModel& model) {
   const FamilySpec& family = model.family().spec;
@@ -47,7 +60,7 @@ inline std::string model_identity(const AnyModel& model) {
   }
   // These carry the order of the levels.
   parts.insert(parts.end(), model.variables().names.begin(), model.variables().names.end());
-  return joined(parts, "\n");
+  return joined(parts, "\n") + option_identity(family, options);
 }
 
 // To a few digits, since computed numbers can differ in their last ones between a cluster's processors.
@@ -94,11 +107,30 @@ inline Replicate first_usable_replicate(const PreparedCondition& condition, cons
   }
 }
 
+// Where a simulation may not do what its reader assumes.
+inline std::vector<std::string> simulation_warnings(const Design& design) {
+  std::vector<std::string> warnings;
+  const auto is_uneven = [](const Observation& row) { return row.weight != 0 && row.weight != 1; };
+  for (const Design& response : design.each_response()) {
+    if (!response.family_use().weighted || std::ranges::none_of(observations(response.rows()), is_uneven))
+      continue;
+    warnings.emplace_back(
+        "Each row is simulated once, whatever its weight, so the fits' intervals need not have their stated "
+        "coverage.");
+  }
+  const std::optional<StatePlan>& state = design.plan().state;
+  if (state && state->feedback.empty() && std::ssize(state->inputs) > StatePlan::decision + 1 &&
+      !lacks_responses(design)) {
+    warnings.emplace_back(
+        "The state has no feedback, so a simulated trial keeps the outcome that it had in the data, whatever "
+        "is chosen.");
+  }
+  return warnings;
+}
+
 inline void check_condition(const PreparedCondition& condition, const StudyPlan& plan,
                             std::vector<std::string>& warnings) {
-  const std::string& simulated = condition.simulator.model().design().response_name();
-  if (const std::string& fitted = condition.analysis.design().response_name(); simulated != fitted)
-    throw Error("the generator simulates " + simulated + ", but the model's response is " + fitted);
+  append_new(warnings, simulation_warnings(condition.simulator.model().design()));
   const Replicate example = first_usable_replicate(condition, plan);
   for (const auto& start : plan.sampler.init) position_of_variable(example.model().variables(), start.first);
   for (const StudyQuestion& question : plan.questions) {
@@ -151,6 +183,48 @@ inline Study assemble_study(std::vector<Measures> labels, std::vector<PreparedCo
   return study;
 }
 
+// What the generator simulates and the model reads gets a stand-in.
+inline AnyModel analysis_of_generator(const ModelPlan& model, const Simulator& generator,
+                                      const Truth& truth) {
+  const std::vector<std::string> simulated = generator.model().design().simulated_columns();
+  std::vector<std::string> read;
+  for (const auto& update : model.options.state.update)
+    append_all(read, names_in(parse_expression(update.second)));
+  for (const std::string& formula : model.formulas) {
+    const std::vector<Expression> sides = two_sided_formula(formula).arguments;
+    if (&formula == &model.formulas.front())
+      std::erase_if(read,
+                    [own = names_in(sides[0])](const std::string& name) { return has_name(own, name); });
+    append_all(read, names_in(sides[1]));
+  }
+  Table trials = generator.trials();
+  for (const std::string& name : simulated) {
+    const auto is_it = [&](const AnyModel& one) { return one.design().response_name() == name; };
+    const std::vector<AnyModel> responses = filtered(generator.model().each_response(), is_it);
+    if (has_name(read, name))
+      trials = with_stand_in(trials, name, responses.empty() ? AnyFamily() : responses.front().family());
+  }
+  AnyModel analysis = planned_model(model, trials, truth);
+  for (const Design& response : analysis.design().each_response()) {
+    if (has_name(simulated, response.response_name())) continue;
+    throw Error("the generator simulates " + joined(simulated, ", ") + ", but the model's response is " +
+                response.response_name());
+  }
+  return analysis;
+}
+
+// Default priors are scaled by the predictors, so a stand-in must not set them. A truth from the model's own
+// priors needs none, and is calibrated only if every fit centres its predictors as the simulation did.
+inline bool must_learn_design(const Simulator& simulator, const Design& analysis, const Truth& truth) {
+  const std::vector<std::string> simulated = simulator.model().design().simulated_columns();
+  if (simulator.is_adaptive() || simulated != analysis.simulated_columns()) return true;
+  const bool is_own_prior =
+      truth.priors && truth.priors->empty() && (truth.values.empty() || truth.chance < 1);
+  return !is_own_prior && std::ranges::any_of(simulated, [&](const std::string& name) {
+    return analysis.data().has(name) && !simulator.trials().has(name);
+  });
+}
+
 inline std::vector<Experiment> sized_experiments(const Experiment& experiment, const StudySizes& sizes) {
   std::vector<Experiment> all{experiment};
   const auto cross = [&](const std::vector<int>& values, int Experiment::*field) {
@@ -183,11 +257,15 @@ LINDLEY_INLINE Study make_study(const ModelPlan& model, const Experiment& experi
     label.push_back({"trials", static_cast<double>(sized.trials)});
     Simulator simulator(plan.generator.value_or(model), sized, plan.truth, plan.seed);
     AnyModel analysis =
-        plan.generator ? detail::planned_model(model, simulator.trials(), plan.truth) : simulator.model();
-    conditions.push_back({std::move(simulator), std::move(analysis)});
+        plan.generator ? detail::analysis_of_generator(model, simulator, plan.truth) : simulator.model();
+    const bool learns_design = detail::must_learn_design(simulator, analysis.design(), plan.truth);
+    conditions.push_back({std::move(simulator), std::move(analysis), learns_design});
   }
   Study study = detail::assemble_study(std::move(labels), std::move(conditions), plan);
   study.identity["priors"] = detail::priors_identity(model.priors);
+  for (const auto& [response, lower, upper] : experiment.limits)
+    study.identity["limits"] +=
+        response + to_json_text(JsonValue::texts({detail::exact_text(lower), detail::exact_text(upper)}));
   if (experiment.staircase) study.identity["staircase"] = experiment.staircase->description;
   return study;
 }
@@ -197,7 +275,7 @@ LINDLEY_INLINE Study make_study(const AnyModel& model, const StudyPlan& plan) {
   if (!plan.sizes.participants.empty() || !plan.sizes.items.empty() || !plan.sizes.trials.empty())
     throw Error("the rows of a model have one size; to vary it, describe the experiment's design");
   if (plan.generator) throw Error("a generator needs an experiment's design, not the rows of a model");
-  const bool keeps_defaults = plan.truth.priors && model.design().rows().response.size() > 0;
+  const bool keeps_defaults = plan.truth.priors && !detail::lacks_responses(model.design());
   Simulator simulator(model, plan.truth);
   AnyModel analysis = simulator.model();
   if (keeps_defaults) analysis = analysis.with_priors(explicit_priors(analysis.priors()));

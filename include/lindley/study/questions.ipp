@@ -10,6 +10,8 @@
 #include "lindley/decision/derive.hpp"
 #include "lindley/decision/rope.hpp"
 #include "lindley/detail/evidence/point_null.hpp"
+#include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/draws/diagnostics.hpp"
 #include "lindley/evidence/savage_dickey.hpp"
 
@@ -97,11 +99,13 @@ LINDLEY_INLINE void require_variables_of(const std::vector<std::string>& variabl
 
 LINDLEY_INLINE std::vector<std::string> free_population_variables(const Replicate& replicate) {
   const Variables& variables = replicate.model().variables();
-  std::vector<std::string> names(variables.names.begin(), variables.names.begin() + variables.population);
-  std::erase_if(names, [&](const std::string& name) {
-    return !replicate.truth().find(name) || std::find(variables.constants.begin(), variables.constants.end(),
-                                                      name) != variables.constants.end();
-  });
+  std::vector<std::string> names;
+  for (Index v = 0; v < variables.population; ++v) {
+    const std::string& name = variables.names[v];
+    if (replicate.truth().find(name) && !has_name(variables.constants, name) &&
+        !has_item(variables.hidden, v))
+      names.push_back(name);
+  }
   return names;
 }
 

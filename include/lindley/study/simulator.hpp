@@ -22,9 +22,9 @@ struct ModelPlan {
 };
 
 struct Simulation {
-  Table data{};   // every column of the design, and the response
-  Draws truth{};  // one draw of all the variables
-  Vector responses{};
+  Table data{};        // every column of the design, and its `simulated_columns`
+  Draws truth{};       // one draw of all the variables
+  Vector responses{};  // those columns one after another, as `with_response` takes them
 };
 
 // Immutable; several threads may call it at once.
@@ -43,13 +43,14 @@ class Simulator {
   [[nodiscard]] bool is_adaptive() const { return staircase_.has_value(); }  // its rows then differ each time
 
  private:
-  LINDLEY_INLINE Vector run_staircases(const Vector& draw, Rng& rng, Table& trials) const;
+  LINDLEY_INLINE Matrix run_staircases(const Vector& draw, Rng& rng, Table& trials) const;
 
   Table trials_;
   AnyModel model_;
   detail::TruthSampler truth_;
   std::optional<Staircase> staircase_;
   Index track_length_ = 0;
+  std::vector<ResponseLimits> limits_;
 };
 
 // One data set.

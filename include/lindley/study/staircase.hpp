@@ -13,7 +13,7 @@ namespace lindley {
 
 struct StaircaseTrial {
   double stimulus = 0;
-  double response = 0;
+  double response = 0;  // the decision, if the family has one
 };
 
 struct Staircase {

@@ -13,10 +13,11 @@
 
 namespace lindley {
 
-// Group effects are always drawn afresh, from the SDs and correlations.
+// Group effects are always drawn afresh, from the SDs and correlations. So is a smooth, unless a pilot has
+// it.
 struct Truth {
   // By the names of the variables; the `b_` is optional. They override a prior or a pilot. Without either,
-  // all are needed except the correlations, which are otherwise zero.
+  // all are needed except the correlations, which are otherwise zero, and one of any shares that sum to 1.
   std::map<std::string, double> values{};
   // Draw from the model's priors, of which these replace any that they cover.
   std::optional<std::vector<Prior>> priors{};
@@ -38,20 +39,22 @@ class TruthSampler {
  public:
   LINDLEY_INLINE TruthSampler(AnyModel model, const Truth& truth);
 
-  // All the model's variables.
+  // All the model's variables, but for the values of latent covariates, which a simulation settles.
   [[nodiscard]] LINDLEY_INLINE Vector operator()(Rng& rng) const;
 
  private:
   LINDLEY_INLINE void prepare_priors(const std::vector<Prior>& replacements);
   LINDLEY_INLINE void prepare_pilot(const Draws& pilot);
-  LINDLEY_INLINE void require_all_values() const;
 
   AnyModel model_;
   std::map<Index, double> values_;
   double chance_;
   std::optional<AnyModel> prior_, prior_given_values_;
-  Matrix pilot_;  // a column for each population variable
+  std::vector<Index> from_pilot_;  // the positions of variables
+  Matrix pilot_;                   // a column for each of those
 };
+
+LINDLEY_INLINE bool lacks_responses(const Design& design);
 
 // A psychometric family that doesn't state its direction takes the pilot's.
 LINDLEY_INLINE FamilySpec with_pilot_direction(FamilySpec family, const Truth& truth);

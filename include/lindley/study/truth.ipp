@@ -4,112 +4,61 @@
 
 #include <cmath>
 
-#include "lindley/detail/engine/population/effect_centring.hpp"
-#include "lindley/detail/linalg/cholesky.hpp"
+#include "lindley/detail/design/model_formula.hpp"
 #include "lindley/detail/outcome/psychometric_form.hpp"
 #include "lindley/detail/study/pilot_coding.hpp"
 #include "lindley/detail/study/results_file.hpp"
+#include "lindley/detail/study/true_values.hpp"
 #include "lindley/io/analysis_parts.hpp"
 #include "lindley/model/simulate.hpp"
 
 namespace lindley::detail {
 
-inline bool prior_covers(const PriorTarget& wide, const PriorTarget& narrow) {
-  return wide.class_name == narrow.class_name && wide.dpar + wide.nlpar == narrow.dpar + narrow.nlpar &&
+inline bool prior_covers(const PriorTarget& wide, const PriorTarget& narrow, const Design& design) {
+  const std::string parameter = narrow.dpar + narrow.nlpar;
+  const auto predictor = design.predictor_of(parameter);
+  const bool takes_main = predictor && design.predictors()[*predictor].shares_main;
+  return wide.class_name == narrow.class_name &&
+         (wide.dpar + wide.nlpar == parameter || (takes_main && (wide.dpar + wide.nlpar).empty())) &&
          (wide.coef.empty() || wide.coef == narrow.coef) &&
-         (wide.group.empty() || wide.group == narrow.group);
+         (wide.group.empty() || wide.group == narrow.group) &&
+         (wide.resp.empty() || design.responses().empty() ||
+          response_key(wide.resp) == response_key(narrow.resp));
 }
 
-inline std::vector<Prior> with_replaced_priors(std::vector<Prior> priors,
-                                               const std::vector<Prior>& replacements) {
+inline AnyModel with_replaced_priors(const AnyModel& model, const std::vector<Prior>& replacements) {
+  std::vector<Prior> priors = model.stated_priors();
   for (const Prior& replacement : replacements)
-    std::erase_if(priors, [&](const Prior& old) { return prior_covers(replacement.target, old.target); });
-  priors.insert(priors.end(), replacements.begin(), replacements.end());
-  return priors;
+    std::erase_if(priors, [&](const Prior& old) {
+      return prior_covers(replacement.target, old.target, model.design());
+    });
+  append_all(priors, replacements);
+  return model.with_priors(std::move(priors));
 }
 
-// The prior of each population variable that has one of its own, by the variable's position.
+// The priors whose defaults may follow the responses, by the position of their variable.
 inline std::map<Index, const ScalarPrior*> scalar_priors_by_variable(const AnyModel& model) {
+  using Use = ModelParameter::Use;
   const Priors& priors = model.priors();
   const Variables& variables = model.variables();
   std::map<Index, const ScalarPrior*> result;
   for (Index c = 0; c < std::ssize(priors.coefficients); ++c) result[c] = &priors.coefficients[c];
   for (std::size_t g = 0; g < priors.groups.size(); ++g) {
-    Index position = variables.groups[g].sds;
-    for (const ScalarPrior& each : priors.groups[g].sds) result[position++] = &each;
+    for (Index e = 0; e < variables.groups[g].size; ++e)
+      result[variables.groups[g].sd(e)] = &priors.groups[g].sds[e];
   }
   for (Index s = 0; s < std::ssize(priors.scalars); ++s) {
-    if (!priors.scalars[s].is_cutpoint) result[variables.scalars + s] = &priors.scalars[s].prior;
+    const ModelParameter& parameter = priors.parameter_of(s);
+    if (!parameter.is_in_series() && parameter.use != Use::autoregression && parameter.use != Use::degrees)
+      result[variables.scalars + s] = &priors.scalars[s].prior;
   }
+  for (const Index hidden : variables.hidden) result.erase(hidden);
   return result;
 }
 
-inline void require_possible_scalars(const AnyModel& model, const Vector& draw) {
-  double last_cutpoint = -infinity;
-  Index position = model.variables().scalars;
-  for (const Priors::Scalar& scalar : model.priors().scalars) {
-    const FamilyParameter& parameter = model.likelihood().parameters()[scalar.parameter];
-    const double value = draw[position++];
-    if (std::isnan(to_link_scale(parameter.link, value)))
-      throw Error("the true " + parameter.name + " cannot be " + rounded_text(value));
-    if (!scalar.is_cutpoint) continue;
-    if (value < last_cutpoint) throw Error("the true " + parameter.name + " is below the cutpoint before it");
-    last_cutpoint = value;
-  }
-}
-
-inline void draw_group_effects(const AnyModel& model, std::size_t grouping, Rng& rng, Vector& draw) {
-  const Variables::Group& group = model.variables().groups[grouping];
-  const Grouping& design = model.design().groupings()[grouping];
-  Index correlation = group.correlations;
-  for (const auto [first, size] : design.blocks) {
-    Matrix root = Matrix::Identity(size, size);
-    for (Index row = 0; row < size; ++row) {
-      const Index sd = group.sds + first + row;
-      if (draw[sd] < 0) throw Error("the true " + model.variables().names[sd] + " cannot be negative");
-      for (Index column = 0; column < row; ++column) root(row, column) = draw[correlation++];
-      root(row, row) += 1e-12;  // admits a correlation of exactly 1
-    }
-    if (!cholesky_in_place(root))
-      throw Error("the true correlations of " + design.name + " are not possible together");
-    Vector noise(size);
-    for (Index level = 0; level < group.levels; ++level) {
-      for (Index e = 0; e < size; ++e) {
-        noise[e] = rng.normal();
-        double total = 0;
-        for (Index k = 0; k <= e; ++k) total += root(e, k) * noise[k];
-        draw[group.effect(level, first + e)] = draw[group.sds + first + e] * total;
-      }
-    }
-  }
-}
-
-// The intercepts beside a covariate such as a year cancel its slopes. Unless they are given too, they stay as
-// they were at its mean.
-inline void override_values(const AnyModel& model, const std::map<Index, double>& values, Vector& draw) {
-  const auto is_given = [&](Index first, Index end) {
-    return values.lower_bound(first) != values.lower_bound(end);
-  };
-  const Priors& priors = model.priors();
-  for (const auto& [intercept, means] : priors.centrings) {
-    for (const auto& [c, value] : values) {
-      if (c >= means.size() || values.contains(intercept)) break;
-      if (std::abs(means[c]) > far_from_zero * model.design().coefficients()[c].spread)
-        draw[intercept] -= means[c] * (value - draw[c]);
-    }
-  }
-  bool moves = true;
-  for (std::size_t g = 0; g < priors.groups.size(); ++g) {
-    const Variables::Group& group = model.variables().groups[g];
-    const Index end = g + 1 < priors.groups.size() ? model.variables().groups[g + 1].correlations
-                                                   : model.variables().scalars;
-    for (const Priors::Centring& centring : priors.groups[g].centrings)
-      moves = moves && !values.contains(group.sds + centring.intercept) && !is_given(group.correlations, end);
-  }
-  const std::span numbers(draw.data(), draw.size());
-  if (moves) shift_covariances(model, numbers, -1, Centred::for_priors);
-  for (const auto& [position, value] : values) draw[position] = value;
-  if (moves) shift_covariances(model, numbers, 1, Centred::for_priors);
+LINDLEY_INLINE bool lacks_responses(const Design& design) {
+  return std::ranges::any_of(design.each_response(),
+                             [](const Design& one) { return one.rows().response.size() == 0; });
 }
 
 LINDLEY_INLINE TruthSampler::TruthSampler(AnyModel model, const Truth& truth)
@@ -122,6 +71,8 @@ LINDLEY_INLINE TruthSampler::TruthSampler(AnyModel model, const Truth& truth)
     const Index position = position_of_variable(model_.variables(), name);
     if (position >= model_.variables().population)
       throw Error(name + " is a group effect, which is drawn afresh; give the truth its SD");
+    if (has_item(model_.variables().hidden, position))
+      throw Error(name + " follows from other variables; give the truth those");
     if (!std::isfinite(value)) throw Error("the true " + name + " is not finite");
     if (!values_.emplace(position, value).second)
       throw Error("the truth gives " + model_.variables().names[position] + " twice");
@@ -131,22 +82,23 @@ LINDLEY_INLINE TruthSampler::TruthSampler(AnyModel model, const Truth& truth)
   } else if (truth.pilot) {
     prepare_pilot(truth.pilot_model ? recoded_pilot(*truth.pilot_model, *truth.pilot, model_) : *truth.pilot);
   } else {
-    require_all_values();
+    require_all_true_values(model_, values_);
   }
   // One draw with the values in it, so that what is impossible is refused now.
   const double chance = std::exchange(chance_, 1);
   Rng rng(0);
-  static_cast<void>((*this)(rng));
+  const Vector draw = (*this)(rng);
+  if (!truth.priors && !truth.pilot) require_ordered_components(model_, draw);
   chance_ = chance;
 }
 
 LINDLEY_INLINE void TruthSampler::prepare_priors(const std::vector<Prior>& replacements) {
-  prior_ = model_.with_priors(with_replaced_priors(model_.stated_priors(), replacements));
+  prior_ = with_replaced_priors(model_, replacements);
   std::vector<Prior> constants;
   for (const auto& [position, own] : scalar_priors_by_variable(*prior_)) {
     const auto given = values_.find(position);
     const bool always_given = given != values_.end() && chance_ == 1;
-    if (own->is_default() && !always_given && model_.design().rows().response.size() == 0) {
+    if (own->is_default() && !always_given && lacks_responses(model_.design())) {
       throw Error(
           "the truth is drawn from the prior, but " + model_.variables().names[position] +
           " has only a default one, which is scaled to responses that don't exist yet; state its prior");
@@ -155,32 +107,25 @@ LINDLEY_INLINE void TruthSampler::prepare_priors(const std::vector<Prior>& repla
     if (given != values_.end() && position < std::ssize(model_.priors().coefficients))
       constants.push_back(prior(own->stated().target, constant(given->second)));
   }
-  prior_given_values_ = prior_->with_priors(with_replaced_priors(prior_->stated_priors(), constants));
+  prior_given_values_ = with_replaced_priors(*prior_, constants);
   if (chance_ < 1) draw_from_prior(*prior_, {.draws = 1});
 }
 
 LINDLEY_INLINE void TruthSampler::prepare_pilot(const Draws& pilot) {
   if (pilot.size() == 0) throw Error("the pilot has no draws");
   const Variables& variables = model_.variables();
-  pilot_ = Matrix::Zero(pilot.size(), variables.population);
-  for (Index v = 0; v < variables.population; ++v) {
+  std::vector<Index> columns;
+  for (const Index v : population_and_smooths(model_)) {
     if (const auto found = pilot.find(variables.names[v])) {
-      pilot_.col(v) = pilot.values().col(*found);
-    } else if (!values_.contains(v) || chance_ < 1) {
+      from_pilot_.push_back(v);
+      columns.push_back(*found);
+    } else if (v < variables.population && !has_item(variables.hidden, v) &&
+               (!values_.contains(v) || chance_ < 1)) {
       throw Error("the pilot has no " + variables.names[v] + "; give it among the truth's values");
     }
   }
-}
-
-LINDLEY_INLINE void TruthSampler::require_all_values() const {
-  const Variables& variables = model_.variables();
-  const Index correlations = variables.groups.empty() ? variables.scalars : variables.groups[0].correlations;
-  std::vector<std::string> lacking;
-  for (Index v = 0; v < variables.population; ++v) {
-    if (!values_.contains(v) && (v < correlations || v >= variables.scalars))
-      lacking.push_back(variables.names[v]);
-  }
-  if (!lacking.empty()) throw Error("the truth lacks a value for " + joined(lacking, ", "));
+  pilot_.resize(pilot.size(), std::ssize(columns));
+  for (Index c = 0; c < pilot_.cols(); ++c) pilot_.col(c) = pilot.values().col(columns[c]);
 }
 
 LINDLEY_INLINE Vector TruthSampler::operator()(Rng& rng) const {
@@ -193,11 +138,17 @@ LINDLEY_INLINE Vector TruthSampler::operator()(Rng& rng) const {
     if (!overridden || values_.empty()) return draw;
   } else if (pilot_.rows() > 0) {
     const Index row = rng.below(pilot_.rows());
-    for (Index v = 0; v < pilot_.cols(); ++v) draw[v] = pilot_(row, v);
+    for (Index c = 0; c < pilot_.cols(); ++c) draw[from_pilot_[c]] = pilot_(row, c);
   }
   if (overridden) override_values(prior_ ? *prior_ : model_, values_, draw);
   require_possible_scalars(model_, draw);
-  for (std::size_t g = 0; g < model_.variables().groups.size(); ++g) draw_group_effects(model_, g, rng, draw);
+  fill_hidden_variables(model_, draw);
+  for (Index g = 0; g < std::ssize(model_.variables().groups); ++g) {
+    const Variables::Group& group = model_.variables().groups[g];
+    const bool is_pilots_smooth = std::ranges::binary_search(from_pilot_, group.effects);
+    if (!is_pilots_smooth || (overridden && values_.contains(group.sds)))
+      draw_group_effects(model_, g, rng, draw);
+  }
   return draw;
 }
 
@@ -209,8 +160,10 @@ LINDLEY_INLINE std::string priors_identity(const std::vector<Prior>& priors) {
 
 LINDLEY_INLINE FamilySpec with_pilot_direction(FamilySpec family, const Truth& truth) {
   if (family.curve.empty() || !truth.pilot_model) return family;
-  const auto form = psychometric_form(*truth.pilot_model);
-  if (form && form->function.falls()) family.constants.try_emplace("falling", 1);
+  for (const AnyModel& response : truth.pilot_model->each_response()) {
+    const auto form = psychometric_form(response);
+    if (form && form->function.falls()) family.constants.try_emplace("falling", 1);
+  }
   return family;
 }
 

@@ -36,13 +36,23 @@ inline std::vector<std::string> stan_column_names(const AnyModel& model) {
   for (Index i = 0; i < variables.population; ++i) names[i] = stan_identifier(variables.names[i], taken);
   for (std::size_t g = 0; g < variables.groups.size(); ++g) {
     const Variables::Group& group = variables.groups[g];
-    const std::string matrix = stan_identifier("r_" + model.design().grouping_names()[g], taken);
+    const Grouping& grouping = model.design().groupings()[g];
+    const std::string prefix =
+        grouping.is_factor() ? "r_" : (grouping.kind == Grouping::Kind::smooth ? "s_" : "");
+    const std::string matrix = stan_identifier(prefix + grouping.name, taken);
     for (Index effect = 0; effect < group.size; ++effect) {
       for (Index level = 0; level < group.levels; ++level) {
         names[group.effect(level, effect)] =
             matrix + "." + std::to_string(level + 1) + "." + std::to_string(effect + 1);
       }
     }
+  }
+  for (std::size_t v = 0; v < variables.latents.size(); ++v) {
+    const Index first = variables.latents[v];
+    const std::string list =
+        stan_identifier(variables.names[first].substr(0, variables.names[first].rfind('[')), taken);
+    for (Index level = 0; level < variables.groups[model.design().latents()[v].grouping].levels; ++level)
+      names[first + level] = list + "." + std::to_string(level + 1);
   }
   return names;
 }

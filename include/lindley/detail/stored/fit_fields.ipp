@@ -243,7 +243,9 @@ inline bool is_consistent(const ModeRecord& modes, Index variables) {
 inline bool is_consistent(const FitRecord& record) {
   const Run& run = record.run;
   const Index rows = run.values.rows();
-  return std::ranges::all_of(record.recipe.data.origin().derivations,
+  return std::ranges::all_of(record.recipe.family.parts,
+                             [](const auto& part) { return part.parts.empty(); }) &&
+         std::ranges::all_of(record.recipe.data.origin().derivations,
                              [](const auto& step) { return is_consistent(step.expression); }) &&
          std::ranges::all_of(record.recipe.learnt.expressions,
                              [](const auto& entry) { return is_consistent(entry.second); }) &&

@@ -52,6 +52,11 @@ inline std::vector<std::string> labels_in_formulas(const Design& design) {
   std::vector<std::string> labels;
   for (const std::string& formula : design.formulas())
     gather_quoted_labels(parse_expression(formula), labels);
+  const State& state = design.options().state;
+  for (const State::Definitions& definitions : {state.update, state.feedback}) {
+    for (const auto& definition : definitions)
+      gather_quoted_labels(parse_expression(definition.second), labels);
+  }
   return labels;
 }
 

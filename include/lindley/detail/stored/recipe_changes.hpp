@@ -86,10 +86,16 @@ inline void note_setting_changes(std::vector<std::string>& changes, const Sample
 inline std::vector<std::string> recipe_changes(const FitRecipe& saved, const FitRecipe& wanted) {
   std::vector<std::string> changes;
   note_change(changes, "the family", family_text(saved.family), family_text(wanted.family));
+  if (changes.empty() && saved.family != wanted.family)
+    changes.emplace_back("the family's definition changed");
   note_change(changes, "the formula", in_quotes(joined(saved.formulas, "; ")),
               in_quotes(joined(wanted.formulas, "; ")));
   if (saved.design.nonlinear != wanted.design.nonlinear) changes.emplace_back("the option nonlinear changed");
   if (saved.design.contrasts != wanted.design.contrasts) changes.emplace_back("the contrasts changed");
+  if (saved.design.state != wanted.design.state) changes.emplace_back("the state changed");
+  // To state what was the default changes nothing.
+  if (saved.design.rescor != wanted.design.rescor && saved.variables != wanted.variables)
+    changes.emplace_back("the option rescor changed");
   note_data_changes(changes, saved.data, wanted.data);
   if (changes.empty() && !probes_agree(saved.family_probe, wanted.family_probe)) {
     changes.emplace_back("the family's density changed");

@@ -66,6 +66,14 @@ inline Covariate covariate_from_json(const JsonValue& value) {
   return covariate;
 }
 
+inline ResponseLimits limits_from_json(const JsonValue& value) {
+  value.allow_keys({"lower", "upper"});
+  ResponseLimits limits{value.key};
+  read_member(value, "lower", limits.lower);
+  read_member(value, "upper", limits.upper);
+  return limits;
+}
+
 inline Staircase staircase_from_json(const JsonValue& value, const FamilySpec& family) {
   value.allow_keys({"column", "stimuli", "alpha", "beta", "curve", "alternatives", "lapse", "guess"});
   PsiOptions options{.stimuli = grid_from_json(value.at("stimuli"))};
@@ -87,12 +95,13 @@ LINDLEY_INLINE Experiment experiment_from_json(const JsonValue& value, const Fam
                                                StudySizes& sizes) {
   value.allow_keys({"participants", "items", "trials", "within", "between", "between_items",
                     "counterbalanced", "covariates", "staircase", "participant_column", "item_column",
-                    "trial_column"});
+                    "trial_column", "labels", "limits"});
   static_cast<void>(value.at("participants"));
   Experiment experiment{.within = design_factors_from_json(value.find("within")),
                         .between = design_factors_from_json(value.find("between")),
                         .between_items = design_factors_from_json(value.find("between_items")),
-                        .counterbalanced = design_factors_from_json(value.find("counterbalanced"))};
+                        .counterbalanced = design_factors_from_json(value.find("counterbalanced")),
+                        .labels = design_factors_from_json(value.find("labels"))};
   const auto read_sizes = [&](const char* key, std::vector<int>& all, int& largest) {
     read_member(value, key, all);
     if (!all.empty()) largest = *std::ranges::max_element(all);
@@ -107,6 +116,8 @@ LINDLEY_INLINE Experiment experiment_from_json(const JsonValue& value, const Fam
     for (const JsonValue& each : covariates->as_object())
       experiment.covariates.push_back(covariate_from_json(each));
   }
+  if (const JsonValue* limits = value.find("limits"))
+    experiment.limits = mapped(limits->as_object(), limits_from_json);
   if (const JsonValue* staircase = value.find("staircase"))
     experiment.staircase = staircase_from_json(*staircase, family);
   return experiment;
