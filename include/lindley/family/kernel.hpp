@@ -27,7 +27,7 @@ using Predictors = std::span<const double>;
 //   objection(row), to rows that its support allows;
 //   LogCdf<T> log_tails(parameters, Lanes response, Lanes trials), for censoring and truncation, which
 //     otherwise differentiate `cdf` numerically;
-//   a constant `gaussian`.
+//   constants `gaussian` and `holds_right_censored`.
 template <class K>
 concept Kernel = requires(const K kernel, std::span<const Observation> rows, Observation row, RowLanes lanes,
                           Lanes* cell, std::array<Lanes, K::parameter_count> parameters,
@@ -127,6 +127,9 @@ class KernelLikelihood final : public Likelihood {
     }
   }
 
+  [[nodiscard]] bool holds_right_censored() const override {
+    return requires { K::holds_right_censored; };
+  }
   [[nodiscard]] bool has_tails() const override { return has_log_tails; }
 
   void differentiate_tails([[maybe_unused]] std::span<const Lanes> values,

@@ -154,6 +154,8 @@ class Likelihood {
   // For combinators. Unless a family knows better, each cell goes through `differentiate` as a run of its
   // own.
   LINDLEY_INLINE virtual void differentiate_cells(const SingleRun& run) const;
+  // Whether its own cells can hold rows that are censored on the right, at a positive time.
+  [[nodiscard]] virtual bool holds_right_censored() const { return false; }
   // If it `has_tails`: the log probability of a response up to the cut, and of one above it, each followed by
   // its derivatives.
   [[nodiscard]] virtual bool has_tails() const { return false; }

@@ -1,5 +1,6 @@
 // The Weibull and exponential families. With k the shape, the scale is mu / gamma(1 + 1 / k), and with
-// z = k log(y / scale) a response's log density is log(k / y) + z - exp(z).
+// z = k log(y / scale) a response's log density is log(k / y) + z - exp(z). Of a row that is
+// censored on the right, only the last term is left.
 #pragma once
 
 #include <numbers>
@@ -13,8 +14,9 @@ namespace lindley {
 // mu, the mean, and shape. Both have a log link.
 struct Weibull {
   static constexpr int parameter_count = 2;
-  static constexpr int cell_size = 2;  // rows; log(y)
-  static constexpr int weight_count = 1;
+  static constexpr int cell_size = 3;  // rows, those that are not censored; log(y)
+  static constexpr int weight_count = 2;
+  static constexpr bool holds_right_censored = true;
 
   static AnyFamily traits() { return {.spec = {.name = "weibull"}, .support = {0, infinity}}; }
 
@@ -30,8 +32,9 @@ struct Weibull {
 
   static Lanes write_cell(const RowLanes& rows, Lanes* cell) {
     cell[0] = 1;
-    cell[1] = log(rows.response());
-    return -cell[1];
+    cell[1] = select(rows[&Observation::censoring] == 0, Lanes(1), Lanes(0));
+    cell[2] = log(rows.response());
+    return -cell[1] * cell[2];
   }
 
   template <LaneNumber T>
@@ -44,8 +47,8 @@ struct Weibull {
   template <LaneNumber T>
   LINDLEY_HOT static T cell_density(const std::array<T, 3>& prepared, const Lanes* cell) {
     const auto& [log_scale, shape, log_shape] = prepared;
-    const T z = shape * (cell[1] - log_scale);
-    return detail::finite_or_impossible(cell[0] * (log_shape + z - exp(z)));
+    const T z = shape * (cell[2] - log_scale);
+    return detail::finite_or_impossible(cell[1] * (log_shape + z) - cell[0] * exp(z));
   }
 
   template <LaneNumber T>

@@ -35,13 +35,18 @@ class RangeLikelihood final : public WrappedLikelihood {
   // `inner` has applied any weights to its own density.
   RangeLikelihood(const AnyFamily& family, const SharedLikelihood& inner, const FamilyUse& use,
                   std::span<const Observation> rows)
+      : RangeLikelihood(family, inner, use, rows, kinds_in(*inner, use, rows)) {}
+
+  // With no kinds of range in its cells, they are the family's own.
+  RangeLikelihood(const AnyFamily& family, const SharedLikelihood& inner, const FamilyUse& use,
+                  std::span<const Observation> rows, int kinds)
       : WrappedLikelihood(family, inner, inner->parameters(),
-                          kinds_in(use) * (1 + Key::columns + columns_in(family, use)) + inner->cell_size(),
-                          kinds_in(use) + inner->cell_weights()),
+                          kinds * (1 + Key::columns + columns_in(family, use)) + inner->cell_size(),
+                          kinds + inner->cell_weights()),
         weighted_(use.weighted),
         censored_(use.censored),
         truncated_(use.truncated),
-        kinds_(kinds_in(use)),
+        kinds_(kinds),
         key_count_(Key::columns + columns_in(family, use)),
         muted_(muted_cell(*inner, rows)),
         earliest_(common_limit(rows, -1)),
@@ -65,6 +70,7 @@ class RangeLikelihood final : public WrappedLikelihood {
   }
 
   double append_cells(std::span<const Observation> rows, std::vector<double>& cells) const override {
+    if (kinds_ == 0) return inner().append_cells(rows, cells);
     std::vector<double> exact;
     const double constant = inner().append_cells(
         filtered(rows, [this](const Observation& row) { return !is_censored(row); }), exact);
@@ -88,7 +94,9 @@ class RangeLikelihood final : public WrappedLikelihood {
     return constant;
   }
 
-  void differentiate(const CellBlock& block) const override { add_up_cells(*this, block); }
+  void differentiate(const CellBlock& block) const override {
+    kinds_ == 0 ? inner().differentiate(block) : add_up_cells(*this, block);
+  }
 
   void differentiate_cells(const SingleRun& run) const override {
     inner().differentiate_cells({run.parameters, run.cells + kinds_, run.count, run.stride, run.results});
@@ -186,7 +194,14 @@ class RangeLikelihood final : public WrappedLikelihood {
     static constexpr int from = 0, to = 1, trials = 2, stimulus = 3, standard_error = 4, columns = 5;
   };
 
-  static int kinds_in(const FamilyUse& use) { return (use.censored ? 1 : 0) + (use.truncated ? 1 : 0); }
+  static int kinds_in(const Likelihood& inner, const FamilyUse& use, std::span<const Observation> rows) {
+    const auto is_held = [](const Observation& row) {
+      return row.censoring == 0 || (row.censoring == 1 && row.response > 0);
+    };
+    if (!use.truncated && inner.holds_right_censored() && !rows.empty() && std::ranges::all_of(rows, is_held))
+      return 0;
+    return (use.censored ? 1 : 0) + (use.truncated ? 1 : 0);
+  }
   static int columns_in(const AnyFamily& family, const FamilyUse& use) {
     return static_cast<int>(family.row_columns.size()) + (family.takes_columns ? use.columns : 0);
   }
