@@ -126,10 +126,7 @@ TEST_CASE("A tie puts effects of several parameters in one block") {
 }
 
 TEST_CASE("With a stimulus, each parameter of the family has a formula") {
-  const ly::AnyFamily family{.response = Response::count,
-                             .additions = {ly::Addition::trials()},
-                             .has_stimulus = true,
-                             .formula_names = {"alpha", "beta"}};
+  const ly::AnyFamily family = ly::Psychometric<ly::NormalCurve>{.lapse = 0}.erase();
   const ly::Design design({"y | trials(10) ~ x / 2", "beta ~ g"}, example_table(), family);
   CHECK(coefficient_names(design) == Names{"b_alpha_Intercept", "b_beta_Intercept", "b_beta_gv"});
   const ly::Observation row = observations(design.rows())[2];

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "lindley/family/catalogue.hpp"
 #include "lindley/formula/design.hpp"
 #include "support/catch.hpp"
 
@@ -26,7 +27,11 @@ inline ly::Table example_table() {
 }
 
 inline ly::AnyFamily family_outline(ly::AnyFamily::Response response = ly::AnyFamily::Response::number) {
-  return {.spec = {.name = "normal"}, .response = response, .formula_names = {"mu", "sigma"}};
+  using Response = ly::AnyFamily::Response;
+  if (response == Response::number) return ly::family_from({"normal"});
+  return ly::family_from({response == Response::category
+                              ? "cumulative"
+                              : (response == Response::binary ? "bernoulli" : "binomial")});
 }
 
 inline ly::Design design_of(Names formulas, const ly::Table& table = example_table(),
