@@ -25,19 +25,35 @@ ly::Sheet empty_sheet(const std::string& key, const std::vector<std::string>& co
 }
 
 // A row for each response. `parameter` is the one that its main formula predicts.
-ly::Sheet responses_sheet(const ly::AnyModel& model) {
+ly::Sheet responses_sheet(const ly::AnyModel& whole) {
   ly::Sheet sheet = empty_sheet("responses", {"name", "family", "parameter", "link", "has_categories"});
-  const ly::FamilyParameter& main = model.likelihood().parameters().front();
-  sheet.rows.push_back({model.design().response_name(), model.family().spec.name, main.name,
-                        link_name(main.link), model.family().has_categories()});
+  for (const ly::AnyModel& model : whole.each_response()) {
+    const ly::FamilyParameter& main = model.likelihood().parameters().front();
+    sheet.rows.push_back({model.design().response_name(), model.family().spec.name, main.name,
+                          link_name(main.link), model.family().has_categories()});
+  }
   return sheet;
 }
 
-ly::Sheet parameters_sheet(const ly::AnyModel& model) {
-  ly::Sheet sheet = empty_sheet("parameters", {"name", "link"});
-  for (const ly::FamilyParameter& parameter : model.likelihood().parameters())
-    sheet.rows.push_back({parameter.name, link_name(parameter.link)});
+ly::Sheet parameters_sheet(const ly::AnyModel& whole) {
+  ly::Sheet sheet = empty_sheet("parameters", {"response", "name", "link"});
+  for (const ly::AnyModel& model : whole.each_response()) {
+    for (const ly::FamilyParameter& parameter : model.likelihood().parameters())
+      sheet.rows.push_back({model.design().response_name(), parameter.name, link_name(parameter.link)});
+  }
   return sheet;
+}
+
+// A column for each response, with NaN in the rows that lack it.
+void add_observed(Tables& tables, const ly::Design& whole) {
+  const std::vector<ly::Design> responses = whole.each_response();
+  ly::Matrix values = ly::Matrix::Constant(whole.rows().size, std::ssize(responses), ly::not_a_number);
+  for (ly::Index j = 0; j < values.cols(); ++j) {
+    const ly::Vector& own = responses[j].rows().response;
+    for (ly::Index row = 0; row < own.size(); ++row)
+      values(values.cols() > 1 ? responses[j].rows_in_whole()[row] : row, j) = own[row];
+  }
+  tables.add({.key = "observed"}, ly::detail::mapped(responses, &ly::Design::response_name), values);
 }
 
 // The columns that a prediction may need.
@@ -56,7 +72,7 @@ ly::Sheet levels_sheet(const ly::AnyModel& model) {
   const ly::Design& design = model.design();
   const ly::Variables& variables = model.variables();
   ly::Sheet sheet = empty_sheet("levels", {"variable", "grouping", "effect", "level"});
-  for (std::size_t g = 0; g < design.groupings().size(); ++g) {
+  for (std::size_t g = 0; g < design.factors().size(); ++g) {
     const ly::Grouping& grouping = design.groupings()[g];
     for (ly::Index effect = 0; effect < std::ssize(grouping.effects); ++effect) {
       const std::string label = ly::detail::effect_label(design, grouping.effects[effect]);
@@ -128,10 +144,12 @@ ly::ModelDraws chosen_draws(const ly::ModelDraws& source, const ly::JsonValue* i
 }
 
 // A column for each row; or for each row of each of the "categories" in turn.
-void add_predictions(Tables& tables, const ly::ModelDraws& source, const ly::JsonValue& keys, int threads) {
+void add_predictions(Tables& tables, const ly::ModelDraws& whole, const ly::JsonValue& keys, int threads) {
   namespace detail = ly::detail;
-  keys.allow_keys(
-      {"outcome", "target", "target_of", "data", "allow_new_levels", "per_trial", "seed", "draw_ids"});
+  keys.allow_keys({"outcome", "target", "target_of", "data", "allow_new_levels", "per_trial", "seed",
+                   "draw_ids", "resp"});
+  const ly::JsonValue* resp = keys.find("resp");
+  const ly::ModelDraws source = whole.response(resp != nullptr ? resp->as_text() : "");
   const ly::AnswerOptions usual;
   detail::Inquiry inquiry(keys, source.model(), nullptr, detail::Inquiry::Stage::prior, usual);
   const ly::PredictOptions options{.outcome = detail::read_outcome(inquiry).value_or(ly::Outcome()),
@@ -195,7 +213,7 @@ class ExportCommand : public Command {
     for (const std::string& part : parts_) {
       if (part == "model") add_model(tables, source);
       if (part == "data") tables.add(part, fitted_rows(design));
-      if (part == "observed") tables.add({.key = part}, {&design.response_name(), 1}, design.rows().response);
+      if (part == "observed") add_observed(tables, design);
       if (part == "draws") add_draws(tables, part, source.draws(), 0, population);
       if (part == "effects")
         add_draws(tables, part, source.draws(), population, source.draws().values().cols());
