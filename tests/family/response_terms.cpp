@@ -76,6 +76,8 @@ void check_derivatives(const AnyFamily& family, const std::vector<Observation>& 
 TEST_CASE("weights multiply the log density of every family") {
   for (const std::string& name : family_names()) {
     FamilySpec spec{.name = name};
+    if (name == "custom")
+      spec = {.name = name, .parameters = {{"mu", "identity"}}, .log_density = "normal_lpdf(y, mu, 1)"};
     if (name == "ordered_beta") spec.bounds = {0, 10};
     if (name == "psychometric") spec = Psychometric<GumbelCurve>{.alternatives = 3}.spec();
     const AnyFamily stated = family_from(spec);

@@ -115,7 +115,7 @@ TEST_CASE("a design of runs, and the information gathered from it, are those of 
   for (Index pack = 0; pack < design.packs(); ++pack)
     predicted[pack] = Lanes::load(&weights[pack * lane_count]);
   Vector derivatives = Vector::Zero(layout.size);
-  design.pull_back(predicted.data(), design.packs(), 0, design.packs(), derivatives);
+  design.pull_back(latent, predicted.data(), design.packs(), 0, design.packs(), derivatives);
   CHECK(gap(derivatives, matrix_product(dense.transpose(), weights)) < 1e-11);
 
   // The information leaves out what lies among the coefficients.

@@ -74,7 +74,7 @@ inline AnyFamily with_ranges(AnyFamily family, const FamilyUse& use) {
   family.bind = [plain = family, use](std::span<const Observation> given) {
     const std::vector<Observation> rows = rows_as_if_exact(given);
     const SharedLikelihood inner = plain.bind(rows);
-    auto result = std::make_shared<const RangeLikelihood>(plain, inner, use, rows);
+    auto result = std::make_shared<const RangeLikelihood>(plain, inner, use, given);
     require_cdf_and_measure(*inner, use, rows);
     return result;
   };
