@@ -10,7 +10,7 @@ foreach(source IN LISTS examples)
   endif()
 endforeach()
 
-foreach(name IN ITEMS digits reading heart_rate retest)
+foreach(name IN ITEMS digits reading heart_rate retest meta_analysis signal_detection diffusion learning)
   lindley_add_program(example_${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${name}.cpp)
 endforeach()
 

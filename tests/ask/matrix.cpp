@@ -6,10 +6,12 @@
 #include <functional>
 #include <set>
 
+#include "every_model.hpp"
 #include "lindley/ask/questions.hpp"
-#include "lindley/family/catalogue.hpp"
+#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/io/fit_file.hpp"
 #include "lindley/model/sample.hpp"
+#include "lindley/predict/scales.hpp"
 #include "support/experiment.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -18,27 +20,11 @@ using namespace lindley;
 namespace {
 
 constexpr int subjects = 4, row_count = 48;
-constexpr double trials = 5;
 
 using Numbers = std::vector<double>;
 
 int subject_of(int row) { return row % subjects; }
 int condition_of(int row) { return row / subjects % 2; }
-double stimulus_of(int row) { return std::floor(row / (2.0 * subjects)) - 2.5; }
-
-// With whichever options the family takes.
-AnyFamily family_named(const std::string& name) {
-  for (const FamilySpec& spec :
-       {FamilySpec{.name = name, .bounds = {0, 100}}, FamilySpec{.name = name, .curve = "logistic"},
-        FamilySpec{.name = name, .constants = {{"categories", 4}}}}) {
-    try {
-      return family_from(spec);
-    } catch (const Error&) {
-      continue;
-    }
-  }
-  return family_from({name});
-}
 
 // One row with its parameters on their link scales.
 struct Point {
@@ -55,35 +41,14 @@ struct Point {
     (likelihood.*function)({{&row, 1}, columns}, more..., &result);
     return result;
   }
-  [[nodiscard]] double cdf(double y) const {
-    return Point{likelihood, {y, row.trials, row.stimulus}, predictors}.of(&Likelihood::cdf);
+  [[nodiscard]] double cdf(double y) const { return with(&Observation::response, y).of(&Likelihood::cdf); }
+
+  [[nodiscard]] Point with(double Observation::*member, double value) const {
+    Point other = *this;
+    other.row.*member = value;
+    return other;
   }
 };
-
-Fit fit_of(const AnyFamily& family) {
-  const auto likelihood = family.bind({});
-  Rng rng(5);
-  Numbers subj, x, y;
-  std::vector<std::string> cond;
-  for (int row = 0; row < row_count; ++row) {
-    Point point{*likelihood, {0, family.additions.empty() ? 1 : trials, stimulus_of(row)}, {}};
-    for (const FamilyParameter& parameter : likelihood->parameters())
-      point.predictors.push_back(parameter.centre);
-    point.predictors[0] += 0.4 * condition_of(row) + 0.1 * subject_of(row);
-    subj.push_back(subject_of(row));
-    cond.emplace_back(condition_of(row) == 0 ? "a" : "b");
-    x.push_back(stimulus_of(row));
-    y.push_back(point.of(&Likelihood::simulate, rng));
-  }
-  const Table table({{"subj", subj}, {"cond", cond}, {"x", x}, {"n", Numbers(row_count, trials)}, {"y", y}});
-  const std::string left = family.additions.empty() ? "y" : "y | trials(n)", terms = " ~ cond + (1 | subj)";
-  const std::string first = family.has_stimulus ? family.formula_names[0] : "";
-  const Formulas formulas =
-      family.has_stimulus ? Formulas{left + " ~ x", first + terms} : Formulas(left + terms);
-  const std::vector<Prior> priors{prior(coefficient("condb").of(first), normal(0, 0.5)),
-                                  prior(sd().of(first), normal(0, 0.3))};
-  return sample(AnyModel(family, formulas, table, priors), {.chains = 2, .draws = 200, .threads = 1});
-}
 
 using Truth = std::function<double(const Point&)>;
 
@@ -91,33 +56,48 @@ struct OutcomeCase {
   std::string text;
   bool exists;
   Truth truth;
+  bool is_angle = false;
 };
 
 std::vector<OutcomeCase> outcomes_of(const AnyModel& model) {
-  const AnyFamily& family = model.family();
+  const AnyFamily& family = model.likelihood().traits();
+  const bool has_centre = !detail::is_nominal(model), is_circular = detail::is_circular(model);
   const auto mean = [](const Point& at) { return at.of(&Likelihood::mean); };
   const auto level = [spec = family.spec](const Point& at) {
     return PsychometricFunction(spec).level(at.predictors, 0.6);
   };
   std::vector<OutcomeCase> cases{
-      {"mean", true, mean},
-      {"2 * mean + 1", true, [mean](const Point& at) { return 2 * mean(at) + 1; }},
-      {"median", true, [](const Point& at) { return at.of(&Likelihood::median); }},
-      {"link", !family.has_stimulus, [](const Point& at) { return at.predictors[0]; }},
+      {"mean", has_centre, mean, is_circular},
+      {"2 * mean + 1", has_centre, [mean](const Point& at) { return 2 * mean(at) + 1; }},
+      {"median", has_centre, [](const Point& at) { return at.of(&Likelihood::median); }, is_circular},
+      {"link", !family.has_stimulus && family.main_names.size() < 2,
+       [](const Point& at) { return at.predictors[0]; }},
       {"threshold", family.has_stimulus, [](const Point& at) { return at.predictors[0]; }},
       {"level(0.6)", family.has_stimulus, level}};
+  // The mean of unordered categories stands for their probabilities, which are asked for below.
+  if (!has_centre) cases.erase(cases.begin());
   for (const double y : {-1, 0, 1, 2}) {
-    const bool has_mass = family.is_discrete() ? y >= model.likelihood().support().lower
-                                               : std::ranges::count(family.measure->point_masses, y) > 0;
-    cases.push_back({"probability(" + std::to_string(y) + ")", has_mass,
-                     [y](const Point& at) { return at.cdf(y) - at.cdf(y - 0.5); }});
+    const bool is_decision = family.has_decisions() && !family.has_categories();
+    const bool has_mass = is_decision
+                              ? y == 0 || y == 1
+                              : (family.is_discrete() ? y >= family.support.lower : family.has_point_mass(y));
+    cases.push_back({"probability(" + std::to_string(y) + ")", has_mass, [=](const Point& at) {
+                       if (is_decision)
+                         return at.with(&Observation::decision, y).of(&Likelihood::decision_probability);
+                       return at.likelihood.traits().is_discrete()
+                                  ? at.cdf(y) - at.cdf(y - 0.5)
+                                  : std::exp(at.with(&Observation::response, y).of(&Likelihood::log_density));
+                     }});
   }
-  for (std::size_t p = 0; p < family.formula_names.size(); ++p) {
+  const std::vector<FamilyParameter>& parameters = model.likelihood().parameters();
+  for (std::size_t p = 0; p < parameters.size(); ++p) {
+    if (parameters[p].role == FamilyParameter::Role::cutpoint) continue;
     // A curve's formula is written in its linear predictors.
-    const Link link = family.has_stimulus ? Link::identity : model.likelihood().parameters()[p].link;
-    const std::string& name = family.formula_names[p];
-    cases.push_back(
-        {name, true, [p, link](const Point& at) { return to_natural_scale(link, at.predictors[p]); }});
+    const Link link = family.has_stimulus ? Link::identity : parameters[p].link;
+    const std::string& name = parameters[p].name;
+    cases.push_back({name, true,
+                     [p, link](const Point& at) { return to_natural_scale(link, at.predictors[p]); },
+                     is_circular && p == 0});
     cases.push_back({"link(" + name + ")", true, [p](const Point& at) { return at.predictors[p]; }});
   }
   return cases;
@@ -131,22 +111,24 @@ void check_number(const JsonValue& object, const char* key, double truth) {
 
 class Examination {
  public:
-  explicit Examination(const AnyFamily& family)
-      : fit(fit_of(family)), prefix(family.has_stimulus ? family.formula_names[0] + "_" : "") {
+  Examination(const AnyModel& model, const SamplerOptions& settings)
+      : fit(sample(model, settings)), prefix(model.design().predictors().front().prefix) {
     const auto values = [&](const std::string& name) {
       const Vector own = fit.draws().find(name) ? fit[name].values : Vector::Zero(fit.draws().size()).eval();
       return Numbers(own.begin(), own.end());
     };
-    for (const FamilyParameter& parameter : fit.model().likelihood().parameters()) {
-      const bool has_formula = parameter.role == FamilyParameter::Role::predictor;
-      Numbers& own = baselines_.emplace_back(
-          values(!has_formula ? parameter.name
-                              : "b_" + (family.has_stimulus ? parameter.name + "_" : "") + "Intercept"));
-      for (double& value : own) value = has_formula ? value : to_link_scale(parameter.link, value);
+    for (const FamilyParameter& parameter : model.likelihood().parameters()) {
+      const auto predictor = model.design().predictor_of(parameter.name);
+      const std::string own = predictor ? model.design().predictors()[*predictor].prefix : "none_";
+      Parts& parts = parts_.emplace_back(
+          Parts{values(predictor ? "b_" + own + "Intercept" : parameter.name), values("b_" + own + "condb")});
+      for (double& value : parts.baseline) value = predictor ? value : to_link_scale(parameter.link, value);
+      const std::string start = "r_subj" + (own.empty() ? "" : "__" + own.substr(0, own.size() - 1)) + "[";
+      for (int s = 0; s < subjects; ++s)
+        parts.deviations.push_back(values(start + std::to_string(s) + ",Intercept]"));
     }
-    effect = values("b_" + prefix + "condb");
-    for (int s = 0; s < subjects; ++s)
-      deviations.push_back(values(fit.model().design().effect_name(0, s, 0)));
+    effect = parts_.front().effect;
+    deviations = parts_.front().deviations;
   }
 
   // Refusals come before sampling too.
@@ -174,15 +156,28 @@ class Examination {
     Numbers result(effect.size());
     for (const int row : rows) {
       Point point{fit.model().likelihood(), fit.model().design().rows().observation(row),
-                  Numbers(baselines_.size())};
+                  Numbers(parts_.size())};
       if (per_trial) point.row.trials = 1;
       if (!subject) point.row.stimulus = 0;
+      if (!subject && point.likelihood.traits().allows_missing_columns)
+        point.row.columns = {&not_a_number, 1};
       for (std::size_t s = 0; s < result.size(); ++s) {
-        for (std::size_t p = 0; p < baselines_.size(); ++p) point.predictors[p] = baselines_[p][s];
-        point.predictors[0] += condition_of(row) * effect[s] + (subject ? deviations[subject_of(row)][s] : 0);
+        for (std::size_t p = 0; p < parts_.size(); ++p) {
+          point.predictors[p] = parts_[p].baseline[s] + condition_of(row) * parts_[p].effect[s] +
+                                (subject ? parts_[p].deviations[subject_of(row)][s] : 0);
+        }
         result[s] += truth(point) / static_cast<double>(rows.size());
       }
     }
+    return result;
+  }
+
+  // Of angles, the direction of the sum of their unit vectors.
+  [[nodiscard]] Numbers average(const OutcomeCase& outcome, const std::vector<int>& rows) const {
+    if (!outcome.is_angle) return average(outcome.truth, rows, true);
+    Numbers result = average([&](const Point& at) { return std::sin(outcome.truth(at)); }, rows, true);
+    const Numbers cosines = average([&](const Point& at) { return std::cos(outcome.truth(at)); }, rows, true);
+    for (std::size_t s = 0; s < result.size(); ++s) result[s] = std::atan2(result[s], cosines[s]);
     return result;
   }
 
@@ -193,7 +188,12 @@ class Examination {
   std::set<std::string> asked;
 
  private:
-  std::vector<Numbers> baselines_;  // of each parameter
+  struct Parts {
+    Numbers baseline, effect;
+    std::vector<Numbers> deviations{};
+  };
+
+  std::vector<Parts> parts_;  // of each parameter's linear predictor
 };
 
 std::vector<int> rows_from(int least_condition) {
@@ -206,6 +206,9 @@ std::vector<int> rows_from(int least_condition) {
 
 constexpr int last_row = row_count - 1;
 
+// The second condition on a grid, which has both sides of the stimulus if the family reads them.
+const std::vector<int> grid_rows{7, last_row};
+
 void ask_for_outcomes(Examination& exam) {
   for (const OutcomeCase& outcome : outcomes_of(exam.fit.model())) {
     const std::string key = R"("outcome": ")" + outcome.text + '"';
@@ -215,10 +218,10 @@ void ask_for_outcomes(Examination& exam) {
     exam.ask("means", key + R"(, "by": "cond", "target": "typical")", outcome.exists,
              [&](const JsonValue& rows) {
                check_number(rows.items.back(), "estimate",
-                            median(exam.average(outcome.truth, {last_row}, true, false)));
+                            median(exam.average(outcome.truth, grid_rows, true, false)));
              });
     exam.ask("averages", key + R"(, "by": "cond")", outcome.exists, [&](const JsonValue& rows) {
-      check_number(rows.items.back(), "estimate", median(exam.average(outcome.truth, rows_from(1), true)));
+      check_number(rows.items.back(), "estimate", median(exam.average(outcome, rows_from(1))));
     });
     exam.ask("check", key + R"(, "statistics": "mean")", outcome.exists, [&](const JsonValue& rows) {
       check_number(rows.items.back(), "estimate", median(exam.average(outcome.truth, rows_from(0), false)));
@@ -247,30 +250,53 @@ void ask_about_responses(Examination& exam) {
     for (const std::string outcome : {"observation", "log_lik"})
       exam.ask(kind, R"("outcome": ")" + outcome + '"', false);
   }
-  const bool has_categories =
-      model.design().is_ordinal() || model.family().response == AnyFamily::Response::binary;
-  exam.ask("means", R"("outcome": "probability", "by": "cond", "target": "typical")", has_categories,
-           [&](const JsonValue& rows) {
-             const double top = model.design().is_ordinal() ? model.likelihood().support().upper : 1;
-             const Truth truth = [top](const Point& at) { return 1 - at.cdf(top - 1); };
-             check_number(rows.items.back(), "estimate",
-                          median(exam.average(truth, {last_row}, true, false)));
+  const AnyFamily& family = model.likelihood().traits();
+  const bool has_categories = family.has_categories() || family.response == AnyFamily::Response::binary;
+  exam.ask("means", R"("outcome": "probability", "by": "cond", "target": "typical")",
+           has_categories || family.has_decisions(), [&](const JsonValue& rows) {
+             const double top = family.has_categories() ? family.support.upper : 1;
+             const Truth truth = [&](const Point& at) {
+               return has_categories
+                          ? 1 - at.cdf(top - 1)
+                          : at.with(&Observation::decision, 1).of(&Likelihood::decision_probability);
+             };
+             check_number(rows.items.back(), "estimate", median(exam.average(truth, grid_rows, true, false)));
            });
 
   const Vector& y = model.design().rows().response;
-  exam.ask("check", R"("statistics": "mean")", true, [&](const JsonValue& rows) {
+  exam.ask("check", R"("statistics": "mean")", !detail::is_nominal(model), [&](const JsonValue& rows) {
     check_number(rows.items[0], "observed", y.mean());
     CHECK(number(rows.items[0], "lower") < y.mean());
     CHECK(number(rows.items[0], "upper") > y.mean());
   });
   const Support support = model.likelihood().support();
-  exam.ask("check", R"("scale_ends": true)", support.upper < infinity || model.family().counts_successes(),
+  exam.ask("check", R"("scale_ends": true)",
+           (support.upper < infinity || family.counts_successes()) && !detail::is_nominal(model) &&
+               !detail::is_circular(model),
            [&](const JsonValue& rows) {
              check_number(rows.items[0], "observed",
                           static_cast<double>(std::count(y.begin(), y.end(), support.lower)) / row_count);
            });
-  exam.ask("check", R"("prior": true, "statistics": "min")", true,
+  exam.ask("check", R"("prior": true, "statistics": "min", "draws": 40)", !detail::is_nominal(model),
            [&](const JsonValue& rows) { CHECK(number(rows.items[0], "lower") >= support.lower); });
+}
+
+// What only some families have.
+void ask_about_processes(Examination& exam) {
+  const AnyModel& model = exam.fit.model();
+  const AnyFamily& family = model.likelihood().traits();
+  exam.ask("check", R"("quantiles": 0.5)", family.has_decisions() && !family.has_categories(),
+           [&](const JsonValue& result) {
+             const auto hits = model.design().data()["hit"].numbers();
+             check_number(result.at("decision_check").items[0], "observed", 1 - mean(hits));
+           });
+  exam.ask("membership", "", !model.likelihood().components().empty(), [&](const JsonValue& rows) {
+    const int last = static_cast<int>(model.likelihood().components().size()) - 1;
+    const Truth truth = [&](const Point& at) { return at.of(&Likelihood::membership, last); };
+    check_number(rows.items.back(), "estimate", mean(exam.average(truth, {last_row}, false)));
+  });
+  exam.ask("states", "", false);
+  exam.ask("forest", "", false);
 }
 
 void ask_about_effects(Examination& exam) {
@@ -281,7 +307,7 @@ void ask_about_effects(Examination& exam) {
                std::ranges::count_if(exam.effect, [&](double b) { return b > low && b < high; })) /
            static_cast<double>(exam.effect.size());
   };
-  exam.ask("effects", "", true, [&](const JsonValue& rows) {
+  exam.ask("effects", R"("effects": ")" + exam.prefix + R"(Intercept")", true, [&](const JsonValue& rows) {
     check_number(rows.items.back(), "estimate", median(exam.deviations.back()));
   });
   exam.ask("hypothesis", R"("claims": ")" + name + R"( > 0.3")", true,
@@ -297,8 +323,12 @@ void ask_about_effects(Examination& exam) {
   const FamilyParameter& first = model.likelihood().parameters()[0];
   const bool is_log = first.link == Link::log || first.meaning == FamilyParameter::Meaning::mean_of_logs;
   exam.ask("rope", effect + R"(, "percent": 30)", is_log, [&](const JsonValue& result) {
-    // Of the typical participant's mean, or median if the model is of logarithms.
+    // Beside a shift, of the typical participant's mean, or median if the model is of logarithms.
     const Truth size = [&](const Point& at) {
+      const bool is_shifted =
+          std::ranges::count(model.likelihood().parameters(), FamilyParameter::Meaning::shift,
+                             &FamilyParameter::meaning) > 0;
+      if (!is_shifted || model.family().has_decisions()) return std::exp(at.predictors[0]);
       return at.of(first.link == Link::log ? &Likelihood::mean : &Likelihood::median);
     };
     const Numbers before = exam.average(size, {0}, true, false),
@@ -309,7 +339,9 @@ void ask_about_effects(Examination& exam) {
     check_number(result, "inside", mean(inside));
   });
   exam.ask("rope", effect + R"(, "cohens_d": 0.2, "sd_within": "cond")",
-           first.link == Link::identity && !model.family().has_stimulus, [&](const JsonValue& result) {
+           first.link == Link::identity && !model.family().has_stimulus && detail::locates_response(model) &&
+               !model.family().has_point_mass(0),
+           [&](const JsonValue& result) {
              check_number(result, "inside", share(number(result, "rope_low"), number(result, "rope_high")));
            });
   exam.ask("psychometric", "", model.family().has_stimulus, [&](const JsonValue& rows) {
@@ -319,7 +351,7 @@ void ask_about_effects(Examination& exam) {
 }
 
 void ask_for_evidence(Examination& exam) {
-  const AnyFamily& family = exam.fit.model().family();
+  const Predictor& first = exam.fit.model().design().predictors().front();
   // Two routes to one Bayes factor: the density at zero, and the marginal likelihoods of two fits.
   double log_bf = not_a_number, error = not_a_number;
   exam.ask("evidence", R"("test": ")" + exam.prefix + R"(condb", "density": "conditional")", true,
@@ -327,11 +359,12 @@ void ask_for_evidence(Examination& exam) {
              log_bf = -number(result, "log_bf01");
              error = number(result, "mcse");
            });
-  const std::string parameter =
-      family.has_stimulus ? R"(, "drop_parameter": ")" + family.formula_names[0] + '"' : "";
+  const std::string parameter = first.is_main ? "" : R"(, "drop_parameter": ")" + first.name + '"';
   exam.ask("compare", R"("reference": "null", "models": {"null": {"drop": "cond")" + parameter + "}}", true,
            [&](const JsonValue& result) {
-             const JsonValue& own = result.at("models").items[0];
+             // Only terms of the main formula come with a second table, of their inclusion.
+             const JsonValue& own =
+                 (result.kind == JsonValue::Kind::list ? result : result.at("models")).items[0];
              CHECK_THAT(number(own, "log_bf"),
                         WithinAbs(log_bf, 4.5 * std::hypot(error, number(own, "log_bf_mcse"))));
            });
@@ -367,8 +400,13 @@ void ask_for_evidence(Examination& exam) {
 TEST_CASE("every family answers every question rightly, or refuses it for its traits") {
   const std::string name = GENERATE(from_range(family_names()));
   INFO(name);
-  Examination exam(family_named(name));
-  ask_for_outcomes(exam);
+  // What is an exact function of the draws needs few of them, and no convergence.
+  const AnyModel model = model_of_family(name);
+  Examination few(model, {.chains = 1, .warmup = 40, .draws = 9, .threads = 1});
+  ask_for_outcomes(few);
+  ask_about_processes(few);
+  Examination exam(model, {.chains = 2, .warmup = 150, .draws = 200, .threads = 1});
+  exam.asked = few.asked;
   ask_about_responses(exam);
   ask_about_effects(exam);
   ask_for_evidence(exam);

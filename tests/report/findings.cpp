@@ -237,6 +237,8 @@ TEST_CASE("each named figure is drawn, or refused for a reason") {
     INFO(name);
     if (name.ends_with("curves")) {
       CHECK_THROWS_WITH(figure_named(fit, name), mentions("psychometric"));
+    } else if (name == "forest" || name == "smooths" || name == "states" || name == "decision-check") {
+      CHECK_THROWS_AS(figure_named(fit, name), Error);
     } else if (name != "question-N") {
       CHECK_FALSE(figure_named(fit, name).facets.empty());
     }

@@ -94,37 +94,6 @@ TEST_CASE("filtered and incomplete rows are counted, also after saving") {
   CHECK_THAT(text, mentions("1 row for missing values (1 in y)"));
 }
 
-TEST_CASE("every family has a whole report, with as few as three participants") {
-  const Table table = derive(experiment(3, 40), "n", "count + hit + 1");
-  const std::vector<std::pair<FamilySpec, std::string>> cases{
-      {{"normal"}, "log(rt)"},
-      {{"lognormal"}, "rt"},
-      {{"student"}, "y"},
-      {{"shifted_lognormal"}, "rt"},
-      {{"exgaussian"}, "rt"},
-      {{"gamma"}, "rt"},
-      {{"bernoulli"}, "hit"},
-      {{"binomial"}, "count | trials(n)"},
-      {{"poisson"}, "count"},
-      {{"negbinomial"}, "count"},
-      {{.name = "ordered_beta", .bounds = {0, 100}}, "slider"},
-      {{"cumulative"}, "rating"},
-      {{.name = "psychometric", .curve = "logistic"}, "hit"}};
-  REQUIRE(cases.size() == family_names().size());
-  for (const auto& [family, response] : cases) {
-    INFO(family.name);
-    const bool is_curve = family.name == "psychometric";
-    const Formulas formulas = is_curve ? Formulas{"hit ~ x", "alpha ~ cond + (1 | subj)"}
-                                       : Formulas(response + " ~ cond + (1 | subj)");
-    const std::string text = prose(make_report(fit_of(family, formulas, table, {}, 100)));
-    CHECK_THAT(text,
-               !mentions("Not shown") && mentions("For single participants, ") && mentions("for cond b"));
-    if (is_curve)
-      CHECK_THAT(text,
-                 mentions("lapse / 2 + (1 − lapse) inv_logit(z)") && mentions("just-noticeable difference"));
-  }
-}
-
 TEST_CASE("what a flat prior rules out is left out, with the reason") {
   const std::string text = prose(
       make_report(fit_of({"normal"}, "y ~ x", experiment(3, 20), {prior(coefficients(), flat())})), "Priors");

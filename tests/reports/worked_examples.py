@@ -87,6 +87,43 @@ class WorkedExamples(unittest.TestCase):
             self.assertIn(text, page)
         self.assertNotIn("p22", page)
 
+    def report_of_simulation(self, example: str) -> str:
+        self.example(example, ".")
+        self.assertIn("exists", self.example(example, ".", status=1))
+        shutil.copy(SOURCES / example / "analysis.json", self.folder)
+        self.output(Path(sys.argv[1]), "report", "analysis.json", "--out", "report.html")
+        return self.report("report.html")
+
+    def check_recovers(self, page: str, words: str, truth: float) -> None:
+        """The truth must lie within 3.5 SDs of the estimate, by the 95% interval that follows the words."""
+        number = r"(−?[\d.]+)%?"
+        found = re.search(rf"{words} {number}[^[]*\[{number}, {number}\]", page)
+        assert found, words
+        estimate, lower, upper = (float(text.replace("−", "-")) for text in found.groups())
+        self.assertLess(abs(estimate - truth), 3.5 * (upper - lower) / 3.92)
+
+    def test_meta_analysis_finds_the_smaller_preregistered_effect(self) -> None:
+        page = self.report_of_simulation("meta_analysis")
+        self.assertIn("Forest plot of d", page)
+        self.check_recovers(page, "The expected d was", 0.3)
+        self.assertIn("higher for design conventional", page)
+
+    def test_signal_detection_finds_the_unequal_variances(self) -> None:
+        page = self.report_of_simulation("signal_detection")
+        self.check_recovers(page, "spread was", 1.3)
+        self.check_recovers(page, "da was", 1.5 * (2 / (1 + 1.3**2)) ** 0.5)
+
+    def test_diffusion_tells_drift_from_caution(self) -> None:
+        page = self.report_of_simulation("diffusion")
+        self.check_recovers(page, "The drift rate was", 1.2)
+        self.check_recovers(page, r"The boundary separation \(bs\) was", 60)
+
+    def test_learning_finds_two_rates(self) -> None:
+        page = self.report_of_simulation("learning")
+        self.check_recovers(page, " rewarded was", 0.5)
+        self.check_recovers(page, "unrewarded was", 0.154)
+        self.assertIn("most probable model was two rates", page)
+
     def test_data_are_never_replaced(self) -> None:
         self.example("reading", "--save", ".")
         self.assertIn("exists", self.example("reading", "--save", ".", status=1))

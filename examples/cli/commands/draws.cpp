@@ -1,6 +1,7 @@
 // lindley draws: a fit's draws, for other tools.
 #include "command.hpp"
 #include "lindley/core/files.hpp"
+#include "lindley/io/custom_fit_file.hpp"
 #include "lindley/io/draws_export.hpp"
 #include "lindley/io/fit_file.hpp"
 #include "lindley/io/stan_export.hpp"
@@ -35,26 +36,33 @@ class DrawsCommand : public Command {
       throw ly::Error(
           "--format stan writes a file for each chain; name them with --out, such as --out chain");
     }
-    const ly::Fit fit = ly::load_fit(fit_);
     outputs_.protect({fit_});
+    if (ly::is_custom_fit_file(fit_)) {
+      if (format_ == "stan") throw ly::Error("the fit of a CustomModel is exported as csv or json");
+      const ly::CustomFit fit = ly::load_custom_fit(fit_);
+      write(fit, {});
+      return verdict(fit.failed());
+    }
+    const ly::Fit fit = ly::load_fit(fit_);
     if (format_ == "stan") {
       for (const auto& path : ly::stan_csv_paths(out_, fit.run().chains)) outputs_.claim(path, Output::draws);
       for (const auto& path : ly::write_stan_csv(fit, out_, {.group_effects = all_}))
         std::cout << path.string() << '\n';
-    } else if (out_.empty()) {
-      write(std::cout, fit);
     } else {
-      outputs_.claim(out_, Output::draws);
-      ly::write_file(out_, [&](std::ostream& stream) { write(stream, fit); });
+      write(fit, {all_ ? fit.draws().names() : ly::population_variables(fit.model())});
     }
     return verdict(fit.failed());
   }
 
  private:
-  void write(std::ostream& stream, const ly::Fit& fit) const {
-    const ly::DrawsExportOptions options{all_ ? fit.draws().names() : ly::population_variables(fit.model())};
-    if (json_ || format_ == "json") return ly::write_draws_json(stream, fit, options);
-    ly::write_draws_csv(stream, fit, options);
+  void write(const ly::Draws& draws, const ly::DrawsExportOptions& options) {
+    const auto write_to = [&](std::ostream& stream) {
+      if (json_ || format_ == "json") return ly::write_draws_json(stream, draws, options);
+      ly::write_draws_csv(stream, draws, options);
+    };
+    if (out_.empty()) return write_to(std::cout);
+    outputs_.claim(out_, Output::draws);
+    ly::write_file(out_, write_to);
   }
 
   std::string fit_, format_, out_;

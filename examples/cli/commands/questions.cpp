@@ -20,8 +20,7 @@ namespace ly = lindley;
 ly::AnyModel planned_model(const ly::Analysis& analysis) {
   const ly::AnyFamily family = ly::family_from(analysis.family);
   return {family,
-          ly::Design::planned(analysis.formulas, ly::data_of(analysis), family,
-                              {analysis.options.nonlinear, analysis.options.contrasts}),
+          ly::Design::planned(analysis.formulas, ly::data_of(analysis), family, analysis.options.of_design()),
           ly::priors_of(analysis)};
 }
 

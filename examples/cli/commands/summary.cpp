@@ -2,6 +2,7 @@
 #include "lindley/model/summary.hpp"
 
 #include "command.hpp"
+#include "lindley/io/custom_fit_file.hpp"
 #include "lindley/io/fit_file.hpp"
 #include "lindley/io/stan_import.hpp"
 #include "output.hpp"
@@ -33,12 +34,24 @@ class SummaryCommand : public Command {
       return summarise_stan_csv();
     }
     if (files_.size() > 1) throw ly::Error("give one fit file, or Stan CSV files whose names end in .csv");
+    if (ly::is_custom_fit_file(files_.front())) return summarise_custom_fit();
     const ly::Fit fit = ly::load_fit(files_.front(), {.threads = options_.threads});
     printer_.print(ly::summary(fit, options_));
     return verdict(fit.failed());
   }
 
  private:
+  [[nodiscard]] Status summarise_custom_fit() const {
+    const ly::CustomFit fit = ly::load_custom_fit(files_.front(), options_.threads);
+    ly::DrawsSummary shown = ly::summarise(fit, {.level = options_.level,
+                                                 .robust = options_.robust,
+                                                 .hdi = options_.hdi,
+                                                 .threads = options_.threads});
+    shown.warnings = fit.summary().warnings;
+    printer_.print(shown);
+    return verdict(fit.failed());
+  }
+
   [[nodiscard]] Status summarise_stan_csv() const {
     if (options_.group_effects)
       throw ly::Error("--all is for fit files; all that Stan CSV files hold is shown anyway");

@@ -41,42 +41,55 @@ hurdle_gamma <- family_function("hurdle_gamma")
 hurdle_lognormal <- family_function("hurdle_lognormal")
 zero_one_inflated_beta <- family_function("zero_one_inflated_beta")
 
-ask_predict <- function(fit, ..., outcome = NULL, at = NULL, per_trial = FALSE, data = NULL,
+ask_predict <- function(fit, ..., outcome = NULL, resp = NULL, at = NULL, per_trial = FALSE, data = NULL,
                         allow_new_levels = FALSE, target = NULL, target_of = NULL, level = NULL, prior = FALSE,
                         seed = NULL) {
   ask_from(environment(), "predict")
 }
 
-ask_means <- function(fit, by = NULL, ..., slope = NULL, outcome = NULL, at = NULL, weights = NULL, target = NULL,
-                      target_of = NULL, pairs = FALSE, contrast = NULL, reference = NULL, custom = NULL,
-                      within = NULL, interaction = FALSE, reverse = FALSE, ratio = FALSE, equal_tailed = FALSE,
-                      hypothesis = NULL, low = NULL, high = NULL, percent = NULL, cohens_d = NULL, sd = NULL,
-                      sd_within = NULL, measurement_error = NULL, multiple = NULL, log_response = FALSE,
-                      level = NULL, prior = FALSE, seed = NULL) {
+ask_means <- function(fit, by = NULL, ..., slope = NULL, outcome = NULL, resp = NULL, at = NULL, weights = NULL,
+                      target = NULL, target_of = NULL, pairs = FALSE, contrast = NULL, reference = NULL,
+                      custom = NULL, within = NULL, interaction = FALSE, reverse = FALSE, ratio = FALSE,
+                      equal_tailed = FALSE, hypothesis = NULL, low = NULL, high = NULL, percent = NULL,
+                      cohens_d = NULL, sd = NULL, sd_within = NULL, measurement_error = NULL, multiple = NULL,
+                      log_response = FALSE, level = NULL, prior = FALSE, seed = NULL) {
   ask_from(environment(), "means")
 }
 
 ask_averages <- function(fit, variables = NULL, ..., comparison = NULL, step = NULL, slope = NULL, by = NULL,
-                         outcome = NULL, at = NULL, data = NULL, allow_new_levels = FALSE, target = NULL,
-                         target_of = NULL, pairs = FALSE, contrast = NULL, reference = NULL, custom = NULL,
-                         within = NULL, interaction = FALSE, reverse = FALSE, ratio = FALSE, equal_tailed = FALSE,
-                         hypothesis = NULL, low = NULL, high = NULL, percent = NULL, cohens_d = NULL, sd = NULL,
-                         sd_within = NULL, measurement_error = NULL, multiple = NULL, log_response = FALSE,
-                         level = NULL, prior = FALSE, seed = NULL) {
+                         outcome = NULL, resp = NULL, at = NULL, data = NULL, allow_new_levels = FALSE,
+                         target = NULL, target_of = NULL, pairs = FALSE, contrast = NULL, reference = NULL,
+                         custom = NULL, within = NULL, interaction = FALSE, reverse = FALSE, ratio = FALSE,
+                         equal_tailed = FALSE, hypothesis = NULL, low = NULL, high = NULL, percent = NULL,
+                         cohens_d = NULL, sd = NULL, sd_within = NULL, measurement_error = NULL, multiple = NULL,
+                         log_response = FALSE, level = NULL, prior = FALSE, seed = NULL) {
   ask_from(environment(), "averages")
 }
 
 ask_effects <- function(fit, effects = NULL, ..., grouping = NULL, totals = FALSE, new = FALSE, shrinkage = FALSE,
-                        equal_tailed = FALSE, hypothesis = NULL, low = NULL, high = NULL, percent = NULL,
-                        cohens_d = NULL, sd = NULL, sd_within = NULL, measurement_error = NULL, multiple = NULL,
-                        log_response = FALSE, level = NULL, prior = FALSE, seed = NULL) {
+                        resp = NULL, equal_tailed = FALSE, hypothesis = NULL, low = NULL, high = NULL,
+                        percent = NULL, cohens_d = NULL, sd = NULL, sd_within = NULL, measurement_error = NULL,
+                        multiple = NULL, log_response = FALSE, level = NULL, prior = FALSE, seed = NULL) {
   ask_from(environment(), "effects")
 }
 
 ask_psychometric <- function(fit, by = NULL, ..., proportions = NULL, participants = FALSE, grouping = NULL,
-                             equal_tailed = FALSE, at = NULL, target = NULL, target_of = NULL, level = NULL,
-                             prior = FALSE, seed = NULL) {
+                             equal_tailed = FALSE, at = NULL, resp = NULL, target = NULL, target_of = NULL,
+                             level = NULL, prior = FALSE, seed = NULL) {
   ask_from(environment(), "psychometric")
+}
+
+ask_membership <- function(fit, ..., resp = NULL, level = NULL, prior = FALSE, seed = NULL) {
+  ask_from(environment(), "membership")
+}
+
+ask_states <- function(fit, states = NULL, ..., resp = NULL, target = NULL, target_of = NULL, level = NULL,
+                       prior = FALSE, seed = NULL) {
+  ask_from(environment(), "states")
+}
+
+ask_forest <- function(fit, ..., resp = NULL, level = NULL, prior = FALSE, seed = NULL) {
+  ask_from(environment(), "forest")
 }
 
 ask_hypothesis <- function(fit, claims = NULL, ..., derive = NULL, hdi = FALSE, level = NULL, prior = FALSE,
@@ -86,46 +99,47 @@ ask_hypothesis <- function(fit, claims = NULL, ..., derive = NULL, hdi = FALSE, 
 
 ask_rope <- function(fit, effect = NULL, ..., low = NULL, high = NULL, percent = NULL, cohens_d = NULL, sd = NULL,
                      sd_within = NULL, measurement_error = NULL, multiple = NULL, log_response = FALSE,
-                     parameter = NULL, min_ess = NULL, desired_width = NULL, current_size = NULL, level = NULL,
-                     prior = FALSE, seed = NULL) {
+                     parameter = NULL, resp = NULL, min_ess = NULL, desired_width = NULL, current_size = NULL,
+                     level = NULL, prior = FALSE, seed = NULL) {
   ask_from(environment(), "rope")
 }
 
 ask_decide <- function(fit, effect = NULL, ..., actions = NULL, constants = NULL, low = NULL, high = NULL,
                        percent = NULL, cohens_d = NULL, sd = NULL, sd_within = NULL, measurement_error = NULL,
-                       multiple = NULL, log_response = FALSE, prior = FALSE, seed = NULL) {
+                       multiple = NULL, log_response = FALSE, resp = NULL, prior = FALSE, seed = NULL) {
   ask_from(environment(), "decide")
 }
 
-ask_check <- function(fit, statistics = NULL, ..., scale_ends = FALSE, outside = NULL, by = NULL, binned = NULL,
-                      bins = NULL, participants = FALSE, grouping = NULL, draws = NULL, outcome = NULL,
-                      target = NULL, target_of = NULL, level = NULL, prior = FALSE, seed = NULL) {
+ask_check <- function(fit, statistics = NULL, ..., scale_ends = FALSE, outside = NULL, quantiles = NULL, by = NULL,
+                      binned = NULL, bins = NULL, participants = FALSE, grouping = NULL, draws = NULL,
+                      outcome = NULL, resp = NULL, target = NULL, target_of = NULL, level = NULL, prior = FALSE,
+                      seed = NULL) {
   ask_from(environment(), "check")
 }
 
 ask_evidence <- function(fit, ..., terms = FALSE, inclusion = FALSE, priors = NULL, scales = NULL, test = NULL,
                          value = NULL, density = NULL, order = NULL, for_every = NULL, drop = NULL,
                          keep_variation = FALSE, only_variation = FALSE, drop_group = NULL, drop_parameter = NULL,
-                         repeats = NULL, target_mcse = NULL, method = NULL, seed = NULL) {
+                         drop_resp = NULL, repeats = NULL, target_mcse = NULL, method = NULL, seed = NULL) {
   ask_from(environment(), "evidence")
 }
 
 ask_compare <- function(fit, ..., models = NULL, name = NULL, prior_odds = NULL, reference = NULL, loo = FALSE,
-                        group = NULL, refits = NULL, target_mcse = NULL, method = NULL, seed = NULL) {
+                        group = NULL, resp = NULL, refits = NULL, target_mcse = NULL, method = NULL, seed = NULL) {
   ask_from(environment(), "compare")
 }
 
-ask_loo <- function(fit, ..., group = NULL, refits = NULL, pointwise = FALSE, r_squared = FALSE, level = NULL,
-                    target = NULL, target_of = NULL) {
+ask_loo <- function(fit, ..., group = NULL, resp = NULL, refits = NULL, pointwise = FALSE, r_squared = FALSE,
+                    level = NULL, target = NULL, target_of = NULL) {
   ask_from(environment(), "loo")
 }
 
 ask_sensitivity <- function(fit, estimates = NULL, ..., threshold = NULL, try = NULL, class = NULL, coef = NULL,
-                            group = NULL, dpar = NULL, nlpar = NULL, lb = NULL, ub = NULL, on = NULL,
+                            group = NULL, dpar = NULL, nlpar = NULL, resp = NULL, lb = NULL, ub = NULL, on = NULL,
                             scenarios = NULL, grid = NULL, test = NULL, log_ml = FALSE, level = NULL, drop = NULL,
                             keep_variation = FALSE, only_variation = FALSE, drop_group = NULL,
-                            drop_parameter = NULL, low = NULL, high = NULL, percent = NULL, cohens_d = NULL,
-                            sd = NULL, sd_within = NULL, measurement_error = NULL, multiple = NULL,
+                            drop_parameter = NULL, drop_resp = NULL, low = NULL, high = NULL, percent = NULL,
+                            cohens_d = NULL, sd = NULL, sd_within = NULL, measurement_error = NULL, multiple = NULL,
                             log_response = FALSE, target_mcse = NULL, method = NULL, seed = NULL) {
   ask_from(environment(), "sensitivity")
 }

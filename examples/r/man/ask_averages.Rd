@@ -5,14 +5,14 @@
 \description{Asks the question \code{averages}. Defaults are in parentheses.}
 \usage{
 ask_averages(fit, variables = NULL, ..., comparison = NULL, step = NULL,
-             slope = NULL, by = NULL, outcome = NULL, at = NULL, data = NULL,
-             allow_new_levels = FALSE, target = NULL, target_of = NULL,
-             pairs = FALSE, contrast = NULL, reference = NULL, custom = NULL,
-             within = NULL, interaction = FALSE, reverse = FALSE, ratio = FALSE,
-             equal_tailed = FALSE, hypothesis = NULL, low = NULL, high = NULL,
-             percent = NULL, cohens_d = NULL, sd = NULL, sd_within = NULL,
-             measurement_error = NULL, multiple = NULL, log_response = FALSE,
-             level = NULL, prior = FALSE, seed = NULL)
+             slope = NULL, by = NULL, outcome = NULL, resp = NULL, at = NULL,
+             data = NULL, allow_new_levels = FALSE, target = NULL,
+             target_of = NULL, pairs = FALSE, contrast = NULL, reference = NULL,
+             custom = NULL, within = NULL, interaction = FALSE, reverse = FALSE,
+             ratio = FALSE, equal_tailed = FALSE, hypothesis = NULL, low = NULL,
+             high = NULL, percent = NULL, cohens_d = NULL, sd = NULL,
+             sd_within = NULL, measurement_error = NULL, multiple = NULL,
+             log_response = FALSE, level = NULL, prior = FALSE, seed = NULL)
 }
 \arguments{
 \item{fit}{From \code{\link{lindley}}.}
@@ -23,6 +23,7 @@ ask_averages(fit, variables = NULL, ..., comparison = NULL, step = NULL,
 \item{slope}{Or the average slope in this}
 \item{by}{Average within the rows that have each level of these}
 \item{outcome}{mean, median, observation, link, probability, level(0.75), a parameter, or an expression in them (mean)}
+\item{resp}{The response, in a model of several}
 \item{at}{A named list. Values of a covariate, or levels of a factor}
 \item{data}{New rows, in place of the fitted ones}
 \item{allow_new_levels}{Draw effects afresh for ids that were not fitted}

@@ -5,8 +5,8 @@
 \description{Asks the question \code{compare}. Defaults are in parentheses.}
 \usage{
 ask_compare(fit, ..., models = NULL, name = NULL, prior_odds = NULL,
-            reference = NULL, loo = FALSE, group = NULL, refits = NULL,
-            target_mcse = NULL, method = NULL, seed = NULL)
+            reference = NULL, loo = FALSE, group = NULL, resp = NULL,
+            refits = NULL, target_mcse = NULL, method = NULL, seed = NULL)
 }
 \arguments{
 \item{fit}{From \code{\link{lindley}}.}
@@ -16,7 +16,8 @@ ask_compare(fit, ..., models = NULL, name = NULL, prior_odds = NULL,
 \item{prior_odds}{A weight for each model (equal)}
 \item{reference}{Bayes factors are against this model (the best)}
 \item{loo}{Compare by cross-validation instead}
-\item{group}{Leave out its levels, not rows}
+\item{group}{Leave out its levels, not rows or sequences}
+\item{resp}{The response, in a model of several (all)}
 \item{refits}{At most this many, where Pareto k is too high (100)}
 \item{target_mcse}{Work on until the Monte Carlo error is this small}
 \item{method}{warp3, normal or importance (automatic)}

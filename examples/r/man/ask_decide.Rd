@@ -7,7 +7,7 @@
 ask_decide(fit, effect = NULL, ..., actions = NULL, constants = NULL,
            low = NULL, high = NULL, percent = NULL, cohens_d = NULL, sd = NULL,
            sd_within = NULL, measurement_error = NULL, multiple = NULL,
-           log_response = FALSE, prior = FALSE, seed = NULL)
+           log_response = FALSE, resp = NULL, prior = FALSE, seed = NULL)
 }
 \arguments{
 \item{fit}{From \code{\link{lindley}}.}
@@ -24,6 +24,7 @@ ask_decide(fit, effect = NULL, ..., actions = NULL, constants = NULL,
 \item{measurement_error}{Or a ROPE of a multiple of this error either way}
 \item{multiple}{That multiple (1.5)}
 \item{log_response}{The response column holds logarithms}
+\item{resp}{The response, in a model of several (all)}
 \item{prior}{Ask the prior, not the posterior}
 \item{seed}{The seed of whatever is simulated (1)}
 }

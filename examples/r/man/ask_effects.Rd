@@ -5,7 +5,7 @@
 \description{Asks the question \code{effects}. Defaults are in parentheses.}
 \usage{
 ask_effects(fit, effects = NULL, ..., grouping = NULL, totals = FALSE,
-            new = FALSE, shrinkage = FALSE, equal_tailed = FALSE,
+            new = FALSE, shrinkage = FALSE, resp = NULL, equal_tailed = FALSE,
             hypothesis = NULL, low = NULL, high = NULL, percent = NULL,
             cohens_d = NULL, sd = NULL, sd_within = NULL,
             measurement_error = NULL, multiple = NULL, log_response = FALSE,
@@ -19,6 +19,7 @@ ask_effects(fit, effects = NULL, ..., grouping = NULL, totals = FALSE,
 \item{totals}{Add the coefficients to the deviations}
 \item{new}{The total effects of a level yet to be seen}
 \item{shrinkage}{Against the estimates without pooling}
+\item{resp}{The response, in a model of several (all)}
 \item{equal_tailed}{Equal-tailed intervals, not HDIs}
 \item{hypothesis}{Claims about the results, by their names: "`B - A` > 0"}
 \item{low}{The ROPE's lower bound, or -inf}

@@ -8,8 +8,8 @@ ask_evidence(fit, ..., terms = FALSE, inclusion = FALSE, priors = NULL,
              scales = NULL, test = NULL, value = NULL, density = NULL,
              order = NULL, for_every = NULL, drop = NULL,
              keep_variation = FALSE, only_variation = FALSE, drop_group = NULL,
-             drop_parameter = NULL, repeats = NULL, target_mcse = NULL,
-             method = NULL, seed = NULL)
+             drop_parameter = NULL, drop_resp = NULL, repeats = NULL,
+             target_mcse = NULL, method = NULL, seed = NULL)
 }
 \arguments{
 \item{fit}{From \code{\link{lindley}}.}
@@ -28,6 +28,7 @@ ask_evidence(fit, ..., terms = FALSE, inclusion = FALSE, priors = NULL,
 \item{only_variation}{Drop only that variation}
 \item{drop_group}{Drop the variation only in this grouping}
 \item{drop_parameter}{Drop from this parameter's formula (the main one)}
+\item{drop_resp}{Drop from this response's formula (each that has the term)}
 \item{repeats}{Also fit afresh this often, to see the spread}
 \item{target_mcse}{Work on until the Monte Carlo error is this small}
 \item{method}{warp3, normal or importance (automatic)}

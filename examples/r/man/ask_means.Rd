@@ -4,10 +4,10 @@
 \title{Marginal means and slopes over a grid, and their contrasts}
 \description{Asks the question \code{means}. Defaults are in parentheses.}
 \usage{
-ask_means(fit, by = NULL, ..., slope = NULL, outcome = NULL, at = NULL,
-          weights = NULL, target = NULL, target_of = NULL, pairs = FALSE,
-          contrast = NULL, reference = NULL, custom = NULL, within = NULL,
-          interaction = FALSE, reverse = FALSE, ratio = FALSE,
+ask_means(fit, by = NULL, ..., slope = NULL, outcome = NULL, resp = NULL,
+          at = NULL, weights = NULL, target = NULL, target_of = NULL,
+          pairs = FALSE, contrast = NULL, reference = NULL, custom = NULL,
+          within = NULL, interaction = FALSE, reverse = FALSE, ratio = FALSE,
           equal_tailed = FALSE, hypothesis = NULL, low = NULL, high = NULL,
           percent = NULL, cohens_d = NULL, sd = NULL, sd_within = NULL,
           measurement_error = NULL, multiple = NULL, log_response = FALSE,
@@ -19,6 +19,7 @@ ask_means(fit, by = NULL, ..., slope = NULL, outcome = NULL, at = NULL,
 \item{\dots}{Further fits or keys, as for \code{\link{ask}}.}
 \item{slope}{Slopes in this, not means}
 \item{outcome}{mean, median, observation, link, probability, level(0.75), a parameter, or an expression in them (link)}
+\item{resp}{The response, in a model of several}
 \item{at}{A named list. Values of a covariate, or levels of a factor}
 \item{weights}{Of the other factors' levels: equal or proportional (equal)}
 \item{target}{typical, these, population or new}

@@ -5,7 +5,7 @@
 \description{Asks the question \code{psychometric}. Defaults are in parentheses.}
 \usage{
 ask_psychometric(fit, by = NULL, ..., proportions = NULL, participants = FALSE,
-                 grouping = NULL, equal_tailed = FALSE, at = NULL,
+                 grouping = NULL, equal_tailed = FALSE, at = NULL, resp = NULL,
                  target = NULL, target_of = NULL, level = NULL, prior = FALSE,
                  seed = NULL)
 }
@@ -18,6 +18,7 @@ ask_psychometric(fit, by = NULL, ..., proportions = NULL, participants = FALSE,
 \item{grouping}{Of the participants (the first)}
 \item{equal_tailed}{Equal-tailed intervals, not HDIs}
 \item{at}{A named list. Values of a covariate, or levels of a factor}
+\item{resp}{The response, in a model of several}
 \item{target}{typical, these, population or new}
 \item{target_of}{A named list. Another target for one grouping}
 \item{level}{The probability of the intervals (0.95)}

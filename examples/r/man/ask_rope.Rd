@@ -6,7 +6,7 @@
 \usage{
 ask_rope(fit, effect = NULL, ..., low = NULL, high = NULL, percent = NULL,
          cohens_d = NULL, sd = NULL, sd_within = NULL, measurement_error = NULL,
-         multiple = NULL, log_response = FALSE, parameter = NULL,
+         multiple = NULL, log_response = FALSE, parameter = NULL, resp = NULL,
          min_ess = NULL, desired_width = NULL, current_size = NULL,
          level = NULL, prior = FALSE, seed = NULL)
 }
@@ -24,6 +24,7 @@ ask_rope(fit, effect = NULL, ..., low = NULL, high = NULL, percent = NULL,
 \item{multiple}{That multiple (1.5)}
 \item{log_response}{The response column holds logarithms}
 \item{parameter}{Only the coefficients of this parameter}
+\item{resp}{The response, in a model of several (all)}
 \item{min_ess}{For the check of the ESS (1000)}
 \item{desired_width}{Also the sample size for an HDI of this width}
 \item{current_size}{The present size (the first grouping's levels)}

@@ -6,10 +6,11 @@
 \usage{
 ask_sensitivity(fit, estimates = NULL, ..., threshold = NULL, try = NULL,
                 class = NULL, coef = NULL, group = NULL, dpar = NULL,
-                nlpar = NULL, lb = NULL, ub = NULL, on = NULL, scenarios = NULL,
-                grid = NULL, test = NULL, log_ml = FALSE, level = NULL,
-                drop = NULL, keep_variation = FALSE, only_variation = FALSE,
-                drop_group = NULL, drop_parameter = NULL, low = NULL,
+                nlpar = NULL, resp = NULL, lb = NULL, ub = NULL, on = NULL,
+                scenarios = NULL, grid = NULL, test = NULL, log_ml = FALSE,
+                level = NULL, drop = NULL, keep_variation = FALSE,
+                only_variation = FALSE, drop_group = NULL,
+                drop_parameter = NULL, drop_resp = NULL, low = NULL,
                 high = NULL, percent = NULL, cohens_d = NULL, sd = NULL,
                 sd_within = NULL, measurement_error = NULL, multiple = NULL,
                 log_response = FALSE, target_mcse = NULL, method = NULL,
@@ -25,7 +26,8 @@ ask_sensitivity(fit, estimates = NULL, ..., threshold = NULL, try = NULL,
 \item{coef}{... coefficient,}
 \item{group}{... grouping,}
 \item{dpar}{... parameter of the family,}
-\item{nlpar}{... or parameter of the curve}
+\item{nlpar}{... parameter of the curve,}
+\item{resp}{... or response}
 \item{lb}{Their lower bound}
 \item{ub}{Their upper bound}
 \item{on}{They are on the sd or the variance (sd)}
@@ -39,6 +41,7 @@ ask_sensitivity(fit, estimates = NULL, ..., threshold = NULL, try = NULL,
 \item{only_variation}{Drop only that variation}
 \item{drop_group}{Drop the variation only in this grouping}
 \item{drop_parameter}{Drop from this parameter's formula (the main one)}
+\item{drop_resp}{Drop from this response's formula (each that has the term)}
 \item{low}{The ROPE's lower bound, or -inf}
 \item{high}{The ROPE's upper bound, or inf}
 \item{percent}{Or a ROPE of this percentage either way, for effects on a log scale}

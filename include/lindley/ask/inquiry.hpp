@@ -77,6 +77,13 @@ class Inquiry {
   [[nodiscard]] bool is_rehearsal() const { return stage_ == Stage::rehearsal; }
   // The posterior's draws, or the prior's if the question has "prior" or there is no fit.
   LINDLEY_INLINE const ModelDraws& source();
+  // Those of the response that "resp" names. A model of one response needs no name.
+  LINDLEY_INLINE const ModelDraws& response();
+  // The same, but without "resp" they are all of `source`.
+  const ModelDraws& response_or_all() { return has("resp") ? response() : source(); }
+  // Answers for the response that "resp" names, or else for each. Of several, a table's key ends in its
+  // response.
+  LINDLEY_INLINE void for_each_response(const std::function<void(const ModelDraws&)>& answer);
   // Comes between reading the keys and any long work. Null in a rehearsal.
   [[nodiscard]] LINDLEY_INLINE const Fit* fit_to_work_on() const;
 
@@ -98,7 +105,8 @@ class Inquiry {
   Stage stage_;
   const AnswerOptions& options_;
   std::set<std::string> read_{"ask", "title"};
-  std::optional<ModelDraws> source_;
+  std::optional<ModelDraws> source_, response_;
+  std::string lead_;  // of sentences: the response that they are about
   Answer answer_;
 };
 

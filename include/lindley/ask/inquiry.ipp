@@ -3,8 +3,10 @@
 #include "lindley/ask/inquiry.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
+#include "lindley/detail/plot/model_units.hpp"
 #include "lindley/detail/wording/phrases.hpp"
 
 namespace lindley::detail {
@@ -15,12 +17,18 @@ inline Draws stand_in_draws(const AnyModel& model) {
   Rng rng(1);
   Matrix values(16, std::ssize(variables.names));
   for (double& value : values.reshaped()) value = 1e-6 * (1 + rng.uniform());
-  // Values between 0 and 1 suit every link, and rising ones suit cutpoints. A shift must stay below the data.
+  // Values between 0 and 1 suit all but degrees of freedom, and rising ones suit cutpoints. A shift must stay
+  // below the data, and only small correlations are sure to make a matrix.
   const Index scalars = variables.population - variables.scalars;
   for (Index i = 0; i < scalars; ++i) {
-    if (model.priors().parameter_of(i).limit < infinity) continue;
-    values.col(variables.scalars + i).array() +=
-        static_cast<double>(i + 1) / static_cast<double>(scalars + 2);
+    const ModelParameter& parameter = model.priors().parameter_of(i);
+    auto column = values.col(variables.scalars + i);
+    if (parameter.role == FamilyParameter::Role::share) {
+      column.setConstant(1 / static_cast<double>(model.priors().series_of(i)->count));
+    } else if (parameter.limit == infinity && parameter.role != FamilyParameter::Role::correlation) {
+      column.array() += static_cast<double>(i + 1) / static_cast<double>(scalars + 2) +
+                        (parameter.link == Link::log_minus_one ? 2 : 0);
+    }
   }
   return {variables.names, std::move(values), 1};
 }
@@ -76,6 +84,22 @@ LINDLEY_INLINE const ModelDraws& Inquiry::source() {
   return source_.emplace(model_, is_rehearsal() ? stand_in_draws(model_) : fit_->draws());
 }
 
+LINDLEY_INLINE const ModelDraws& Inquiry::response() {
+  return response_ ? *response_ : response_.emplace(source().response(text("resp")));
+}
+
+LINDLEY_INLINE void Inquiry::for_each_response(const std::function<void(const ModelDraws&)>& answer) {
+  if (has("resp") || model_.responses().empty()) return answer(response());
+  for (const ModelDraws& one : draws_of_each_response(source())) {
+    const std::size_t first = answer_.sheets.size();
+    lead_ = "for " + one.design().response_name() + ", ";
+    answer(one);
+    for (Sheet& sheet : std::span(answer_.sheets).subspan(first))
+      sheet.key += "_" + one.design().response_key();
+  }
+  lead_.clear();
+}
+
 LINDLEY_INLINE void Inquiry::refuse_unread_keys() const {
   for (const JsonValue& member : question_.items) {
     if (member.kind != JsonValue::Kind::null && !read_.contains(member.key))
@@ -99,6 +123,7 @@ LINDLEY_INLINE void Inquiry::draw(const std::function<Figure()>& plot) {
 }
 
 LINDLEY_INLINE void Inquiry::say(std::string sentence) {
+  sentence.insert(0, lead_);
   if (source_ && source_->is_prior()) sentence.insert(0, "under the prior alone, ");
   add_sentence(answer_.sentence, as_sentence(std::move(sentence)));
 }

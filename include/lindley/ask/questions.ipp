@@ -12,9 +12,11 @@
 #include "lindley/detail/questions/decide.hpp"
 #include "lindley/detail/questions/effects.hpp"
 #include "lindley/detail/questions/evidence.hpp"
+#include "lindley/detail/questions/forest.hpp"
 #include "lindley/detail/questions/hypothesis.hpp"
 #include "lindley/detail/questions/loo.hpp"
 #include "lindley/detail/questions/means.hpp"
+#include "lindley/detail/questions/membership.hpp"
 #include "lindley/detail/questions/power.hpp"
 #include "lindley/detail/questions/precision.hpp"
 #include "lindley/detail/questions/predict.hpp"
@@ -23,6 +25,7 @@
 #include "lindley/detail/questions/recovery.hpp"
 #include "lindley/detail/questions/rope.hpp"
 #include "lindley/detail/questions/sensitivity.hpp"
+#include "lindley/detail/questions/states.hpp"
 #include "lindley/io/json.hpp"
 
 namespace lindley {
@@ -97,11 +100,12 @@ LINDLEY_INLINE StudyQuestion study_question(const JsonValue& question) {
 // The registry: a new question is a file in detail/questions/, and its entry here.
 LINDLEY_INLINE std::vector<QuestionKind> question_kinds() {
   using namespace detail;
-  return {predict_question(),      means_question(),      averages_question(),  effects_question(),
-          psychometric_question(), hypothesis_question(), rope_question(),      decide_question(),
-          check_question(),        evidence_question(),   compare_question(),   loo_question(),
-          sensitivity_question(),  power_question(),      precision_question(), bayes_factor_question(),
-          recovery_question(),     ranks_question()};
+  return {predict_question(),      means_question(),      averages_question(),     effects_question(),
+          psychometric_question(), membership_question(), states_question(),       forest_question(),
+          hypothesis_question(),   rope_question(),       decide_question(),       check_question(),
+          evidence_question(),     compare_question(),    loo_question(),          sensitivity_question(),
+          power_question(),        precision_question(),  bayes_factor_question(), recovery_question(),
+          ranks_question()};
 }
 
 LINDLEY_INLINE bool rests_on_failed_fit(std::span<const Sheet> sheets) {

@@ -55,7 +55,12 @@ LINDLEY_INLINE Figure plot_coefficients(const Fit& fit, const CoefficientPlotOpt
   const std::vector<DesignColumn>& columns = design.coefficients();
   const std::string& grouping = options.standardised_by;
   const auto is_intercept = [](const DesignColumn& column) { return column.name == "Intercept"; };
-  const bool intercepts = options.intercepts || std::ranges::all_of(columns, is_intercept);
+  // The parts of a smooth mean something only as a curve.
+  const auto is_shown = [](const DesignColumn& column) {
+    return column.kind != DesignColumn::Kind::derived && column.kind != DesignColumn::Kind::smooth;
+  };
+  const bool intercepts =
+      options.intercepts || std::ranges::all_of(detail::filtered(columns, is_shown), is_intercept);
   Figure figure{.title = grouping.empty() ? "Coefficients" : "Standardised coefficients",
                 .caption = "Medians with 50% and " + detail::percent_text(options.level) + " intervals.",
                 .grid = {.columns = 1, .share_x = !grouping.empty()},
@@ -66,10 +71,10 @@ LINDLEY_INLINE Figure plot_coefficients(const Fit& fit, const CoefficientPlotOpt
   }
   for (int p = 0; p < std::ssize(design.predictors()); ++p) {
     const std::vector<Index> coefficients = detail::positions_where(std::ssize(columns), [&](Index c) {
-      return columns[c].predictor == p && (intercepts || !is_intercept(columns[c]));
+      return columns[c].predictor == p && is_shown(columns[c]) && (intercepts || !is_intercept(columns[c]));
     });
     if (coefficients.empty()) continue;
-    const std::string& name = design.predictors()[p].name;
+    const std::string name = detail::predictor_title(design, p);
     const auto scale = grouping.empty() ? std::nullopt : detail::sd_of_intercepts(fit, grouping, p);
     if (!grouping.empty() && !scale) {
       figure.caption += " Those of " + name + " are left out, as its intercept does not vary.";

@@ -35,6 +35,11 @@ LINDLEY_INLINE Figure plot_covariate(const ModelDraws& fitted, const std::string
 
 namespace detail {
 
+// The two halves of `plot_covariate`.
+LINDLEY_INLINE Estimates means_along(const ModelDraws& fitted, const std::string& covariate,
+                                     const CovariatePlotOptions& options);
+LINDLEY_INLINE Figure covariate_figure(const Estimates& means, const std::string& unit = {});
+
 // Evenly spaced, from the least of the data to the greatest.
 LINDLEY_INLINE Column values_across(const Column& column, Index count);
 

@@ -15,7 +15,8 @@ namespace lindley {
 namespace detail {
 
 LINDLEY_INLINE Column values_across(const Column& column, Index count) {
-  const SortedDraws sorted(column.numbers());
+  const std::vector<double> known = filtered(column.numbers(), [](double x) { return !std::isnan(x); });
+  const SortedDraws sorted(known);
   if (!(sorted.quantile(1) > sorted.quantile(0))) throw Error(in_quotes(column.name()) + " does not vary");
   std::vector<double> values(count);
   for (Index i = 0; i < count; ++i) {
@@ -80,14 +81,13 @@ LINDLEY_INLINE Figure plot_contrasts(const Estimates& contrasts, const EffectPlo
           .warnings = contrasts.draws().warnings()};
 }
 
-LINDLEY_INLINE Figure plot_covariate(const ModelDraws& fitted, const std::string& covariate,
-                                     const CovariatePlotOptions& options) {
+LINDLEY_INLINE Estimates detail::means_along(const ModelDraws& fitted, const std::string& covariate,
+                                             const CovariatePlotOptions& options) {
   std::vector<std::string> named = options.by;
   named.push_back(covariate);
-  const ModelDraws source = detail::in_source_columns(fitted, named, options.at);
-  if (detail::variable_named(source.design(), covariate).role != DataVariable::Role::numeric) {
-    throw Error(detail::in_quotes(covariate) +
-                " is not a covariate; draw its marginal_means with plot_means");
+  const ModelDraws source = in_source_columns(fitted, named, options.at);
+  if (variable_named(source.design(), covariate).role != DataVariable::Role::numeric) {
+    throw Error(in_quotes(covariate) + " is not a covariate; draw its marginal_means with plot_means");
   }
   MeansOptions grid{.outcome = options.outcome,
                     .target = options.target,
@@ -95,13 +95,16 @@ LINDLEY_INLINE Figure plot_covariate(const ModelDraws& fitted, const std::string
                     .weights = options.weights,
                     .level = options.level,
                     .hdi = false};
-  if (!detail::has_name(detail::column_names(grid.at), covariate)) {
-    grid.at.push_back(detail::values_across(source.design().data()[covariate], 41));
+  if (!has_name(column_names(grid.at), covariate)) {
+    grid.at.push_back(values_across(source.design().data()[covariate], 41));
   }
   std::vector<std::string> by = options.by;
   by.insert(by.begin(), covariate);
-  const Estimates means = marginal_means(source, by, grid);
-  detail::EstimateFacets arranged(means, {.series = true, .positions = detail::covariate_positions(means)});
+  return marginal_means(source, by, grid);
+}
+
+LINDLEY_INLINE Figure detail::covariate_figure(const Estimates& means, const std::string& unit) {
+  EstimateFacets arranged(means, {.series = true, .positions = covariate_positions(means)});
   for (Index i = 0; i < std::ssize(means.rows); ++i) {
     const Estimate& row = means.rows[i];
     arranged.add(i, {.kind = Mark::Kind::band, .name = "interval", .series = arranged.series(i)},
@@ -113,9 +116,14 @@ LINDLEY_INLINE Figure plot_covariate(const ModelDraws& fitted, const std::string
       std::sort(mark.data.begin(), mark.data.end(), [](const Datum& a, const Datum& b) { return a.x < b.x; });
     }
   }
-  Figure figure = detail::means_figure(means, arranged, options.unit);
-  figure.title += " against " + covariate;
+  Figure figure = means_figure(means, arranged, unit);
+  figure.title += " against " + means.factors.front();
   return figure;
+}
+
+LINDLEY_INLINE Figure plot_covariate(const ModelDraws& fitted, const std::string& covariate,
+                                     const CovariatePlotOptions& options) {
+  return detail::covariate_figure(detail::means_along(fitted, covariate, options), options.unit);
 }
 
 }  // namespace lindley

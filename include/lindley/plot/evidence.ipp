@@ -170,12 +170,7 @@ LINDLEY_INLINE Figure plot_sensitivity(const Sensitivity& result) {
 
 LINDLEY_INLINE Figure plot_pareto_k(const Loo& result) {
   constexpr std::size_t most_labelled = 5;
-  std::vector<std::string> levels;
-  if (result.model) {
-    for (const Grouping& grouping : result.model->design().groupings()) {
-      if (grouping.name == result.group) levels = grouping.levels;
-    }
-  }
+  const std::vector<std::string>& levels = result.levels;
   // An infinite k is drawn at the top.
   double top = result.k_limit;
   for (const double k : result.pareto_k) top = std::isfinite(k) ? std::max(top, k) : top;

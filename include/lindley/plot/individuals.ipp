@@ -7,8 +7,10 @@
 #include <map>
 #include <utility>
 
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/plot/draws_marks.hpp"
 #include "lindley/detail/plot/model_units.hpp"
+#include "lindley/detail/predict/effects_by_factor.hpp"
 #include "lindley/detail/predict/own_values.hpp"
 #include "lindley/predict/group_effects.hpp"
 #include "lindley/predict/shrinkage.hpp"
@@ -37,15 +39,18 @@ inline std::vector<PlottedEffect> plotted_effects(const AnyModel& model,
   const Design& design = model.design();
   const Index g = grouping_position(design, options.grouping);
   const Variables::Group& group = model.variables().groups[g];
-  std::vector<std::string> names;
-  for (const DesignColumn& column : design.groupings()[g].effects)
-    names.push_back(effect_label(design, column));
+  const std::vector<Index> plain = plain_effects(design.groupings()[g]);
+  if (plain.empty())
+    throw Error("only a smooth varies by " + design.groupings()[g].name +
+                ", and its parts mean nothing alone");
+  const auto names =
+      mapped(plain, [&](Index e) { return effect_label(design, design.groupings()[g].effects[e]); });
   std::vector<PlottedEffect> effects;
   for (const std::string& name : options.effects.empty() ? names : options.effects) {
-    const Index e = position_of(name, names, "effect");
+    const Index e = plain[position_of(name, names, "effect")];
     const DesignColumn& column = design.groupings()[g].effects[e];
     effects.push_back(
-        {column, name, predictor_unit(model, column.predictor), group.sds + e, group.effect(0, e), g, e});
+        {column, name, predictor_unit(model, column.predictor), group.sd(e), group.effect(0, e), g, e});
   }
   return effects;
 }
@@ -86,11 +91,13 @@ inline Facet ordered_effects_facet(const Estimates& totals, const std::string& g
 LINDLEY_INLINE Figure plot_implied_effects(const AnyModel& model, const IndividualPlotOptions& options) {
   const std::string& grouping = detail::plotted_grouping(model.design(), options).name;
   const ModelDraws prior = prior_draws(model);
-  const Estimates own = individual_effects(prior, {.grouping = grouping, .effects = options.effects});
+  const std::vector<detail::PlottedEffect> effects = detail::plotted_effects(model, options);
+  const Estimates own = individual_effects(
+      prior, {.grouping = grouping, .effects = detail::mapped(effects, &detail::PlottedEffect::name)});
   Figure figure{.title = "Priors implied for one " + grouping,
                 .caption = "The prior of each coefficient, and the wider prior of one " + grouping +
                            "'s own effect, which adds a deviation drawn under the prior of its SD."};
-  for (const detail::PlottedEffect& effect : detail::plotted_effects(model, options)) {
+  for (const detail::PlottedEffect& effect : effects) {
     const Quantity individual = own.draws().quantity(std::ssize(figure.facets));
     figure.facets.push_back(
         {.title = effect.name,
@@ -127,6 +134,10 @@ LINDLEY_INLINE Figure plot_joined_effects(const ModelDraws& source, const Indivi
   const Grouping& grouping = detail::plotted_grouping(source.design(), options);
   const std::vector<detail::PlottedEffect> effects = detail::plotted_effects(source.model(), options);
   if (effects.size() < 2) throw Error("joining takes two or more effects of " + grouping.name);
+  if (std::ranges::any_of(effects, [](const detail::PlottedEffect& effect) {
+        return detail::is_for_some_levels(effect.column);
+      }))
+    throw Error("under gr(by = ), a level has only the effects of its own group, so they can't be joined");
   const bool is_raw = std::ranges::all_of(effects, [&](const detail::PlottedEffect& effect) {
     return effect.column.predictor == effects[0].column.predictor &&
            effect.column.baseline == effects[0].column.baseline;

@@ -3,10 +3,12 @@
 #include "lindley/plot/priors.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>
 
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/plot/draws_marks.hpp"
 #include "lindley/detail/plot/model_units.hpp"
 
@@ -72,6 +74,7 @@ struct PriorFacets {
   }
 
   void add(Index variable, const ScalarPrior& prior, bool centred = false) {
+    if (has_item(model.variables().hidden, variable)) return;
     std::string name = model.variables().names[variable];
     if (!prior.proper() || prior.constant()) return undrawn.push_back(name + " is " + prior.text());
     if (centred) name += " at the predictors' means";
@@ -90,8 +93,10 @@ LINDLEY_INLINE Figure plot_priors(const AnyModel& model) {
   for (std::size_t g = 0; g < priors.groups.size(); ++g) {
     const Priors::Group& group = priors.groups[g];
     const Grouping& grouping = model.design().groupings()[g];
-    for (Index e = 0; e < std::ssize(group.sds); ++e)
-      all.add(model.variables().groups[g].sds + e, group.sds[e], group.is_centred(e));
+    for (Index e = 0; e < std::ssize(group.sds); ++e) {
+      if (!grouping.effects[e].shares_sd)
+        all.add(model.variables().groups[g].sd(e), group.sds[e], group.is_centred(e));
+    }
     for (std::size_t b = 0; b < grouping.blocks.size(); ++b) {
       const int size = grouping.blocks[b].size;
       if (size == 1) continue;
@@ -105,9 +110,15 @@ LINDLEY_INLINE Figure plot_priors(const AnyModel& model) {
     if (priors.scalars[s].has_joint_prior) continue;
     all.add(model.variables().scalars + s, priors.scalars[s].prior);
   }
-  if (std::ranges::any_of(priors.scalars,
-                          [](const auto& one) { return one.is_cutpoint && one.has_joint_prior; }))
-    all.undrawn.emplace_back("the cutpoints have a Dirichlet prior");
+  for (const Priors::Series& series : priors.series) {
+    if (!priors.scalars[series.first].has_joint_prior) continue;
+    const auto first = model.variables().names.begin() + model.variables().scalars + series.first;
+    const std::string text = priors.scalars[series.first].is_cutpoint
+                                 ? "the cutpoints have a Dirichlet prior"
+                                 : to_text(series.stated.distribution, 4) + " for " +
+                                       detail::in_a_series({first, first + series.count});
+    detail::append_new(all.undrawn, std::array{text});
+  }
   if (all.facets.empty()) throw Error("no prior has a density to draw: " + detail::joined(all.undrawn, "; "));
   // The table of priors names them all.
   for (std::size_t f = 0; f < all.facets.size(); ++f) {

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/plot/draws_marks.hpp"
 #include "lindley/detail/plot/model_units.hpp"
 #include "lindley/draws/convergence.hpp"
@@ -32,7 +33,7 @@ struct PlottedVariables {
       const std::string& name = draws.names()[position];
       if (model == nullptr) return name.starts_with("r_");
       const std::vector<std::string>& constants = model->variables().constants;
-      return position >= model->variables().population ||
+      return position >= model->variables().population || has_item(model->variables().hidden, position) ||
              std::count(constants.begin(), constants.end(), name) > 0;
     });
     if (positions.empty()) throw Error("there is nothing to draw by default: name the variables");
@@ -154,7 +155,7 @@ inline Figure PlottedVariables::densities(const DensityPlotOptions& options) con
   return figure;
 }
 
-// Each variable's kind, as a level of an axis.
+// Each variable's kind, as a level of an axis; none for those that mean nothing to a reader.
 inline Factor variable_kinds(const AnyModel& model) {
   const Variables& variables = model.variables();
   Factor kinds;
@@ -167,13 +168,22 @@ inline Factor variable_kinds(const AnyModel& model) {
   extend_to(std::ssize(design.coefficients()), "Coefficients");
   if (!variables.groups.empty()) extend_to(variables.groups[0].correlations, "SDs");
   extend_to(variables.scalars, "Correlations");
-  extend_to(variables.population, "Family parameters");
-  for (const Grouping& grouping : design.groupings()) {
-    for (const DesignColumn& effect : grouping.effects) {
-      extend_to(std::ssize(kinds.codes) + std::ssize(grouping.levels),
-                grouping.name + ": " + design.predictors()[effect.predictor].prefix + effect.name);
+  const bool has_terms = model.priors().parameters.size() > model.likelihood().parameters().size();
+  extend_to(variables.population, has_terms ? "Other parameters" : "Family parameters");
+  for (std::size_t g = 0; g < variables.groups.size(); ++g) {
+    const Grouping& grouping = design.groupings()[g];
+    const Variables::Group& group = variables.groups[g];
+    if (grouping.kind == Grouping::Kind::latent) kinds.codes.resize(group.effect(0, group.size), -1);
+    for (Index e = 0; e < group.size; ++e) {
+      if (e + 1 < group.size && grouping.effects[e + 1].shares_sd) continue;
+      const DesignColumn& effect = grouping.effects[e];
+      const std::string name =
+          design.predictors()[effect.predictor].prefix + (effect.is_penalised() ? effect.term : effect.name);
+      extend_to(group.effect(0, e + 1), grouping.is_factor() ? grouping.name + ": " + name : name);
     }
   }
+  extend_to(std::ssize(variables.names), "True values");
+  for (const Index hidden : variables.hidden) kinds.codes[hidden] = -1;
   return kinds;
 }
 
@@ -206,15 +216,19 @@ LINDLEY_INLINE Figure plot_densities(const Fit& fit, const DensityPlotOptions& o
 LINDLEY_INLINE Figure plot_convergence(const Fit& fit) {
   const Factor kinds = detail::variable_kinds(fit.model());
   const DrawsSummary all = summarise(fit.draws());
+  const bool has_only_factors = std::ranges::all_of(fit.model().design().groupings(), &Grouping::is_factor);
   const std::set constants(fit.model().variables().constants.begin(),
                            fit.model().variables().constants.end());
   const auto facet = [&](const std::string& name, double VariableSummary::*figure, double limit) {
     Mark population{
         .kind = Mark::Kind::points, .name = name, .series = "Population", .size = 0.8, .opacity = 0.8};
-    Mark effects{
-        .kind = Mark::Kind::points, .name = name, .series = "Group effects", .size = 0.5, .opacity = 0.5};
+    Mark effects{.kind = Mark::Kind::points,
+                 .name = name,
+                 .series = has_only_factors ? "Group effects" : "Others",
+                 .size = 0.5,
+                 .opacity = 0.5};
     for (Index i = 0; i < std::ssize(all.rows); ++i) {
-      if (constants.contains(all.rows[i].name)) continue;
+      if (kinds.codes[i] < 0 || constants.contains(all.rows[i].name)) continue;
       // Steps of the golden ratio spread any number of points evenly.
       const double aside = 0.6 * (std::fmod(0.618034 * static_cast<double>(i), 1.0) - 0.5);
       (i < fit.model().variables().population ? population : effects)

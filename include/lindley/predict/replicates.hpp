@@ -50,6 +50,9 @@ LINDLEY_INLINE std::vector<Index> replicated_rows(const Design& design);
 LINDLEY_INLINE Vector observed_at(const AnyModel& model, std::span<const Index> rows);
 LINDLEY_INLINE Vector decisions_at(const Design& design, std::span<const Index> rows);
 
+// The columns that a state's updates read beside the response, though no feedback gives them anew.
+LINDLEY_INLINE std::vector<std::string> columns_without_feedback(const Design& design);
+
 // Streams an outcome of those rows, draw by draw. Later trials follow from the simulated ones.
 class Replicator {
  public:

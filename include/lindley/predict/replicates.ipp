@@ -55,8 +55,7 @@ LINDLEY_INLINE Vector decisions_at(const Design& design, std::span<const Index> 
   return copy_of(mapped(rows, [&](Index row) { return design.rows().observation(row).decision; }));
 }
 
-// The columns that a state's updates read beside the response, though no feedback gives them anew.
-inline std::vector<std::string> columns_without_feedback(const Design& design) {
+LINDLEY_INLINE std::vector<std::string> columns_without_feedback(const Design& design) {
   if (!design.has_state() || !design.plan().state->feedback.empty()) return {};
   const StatePlan& plan = *design.plan().state;
   std::vector<std::string> read, columns;

@@ -47,12 +47,9 @@ LINDLEY_INLINE bool locates_response(const AnyModel& model) {
          family.spec.probabilities.empty();
 }
 
-// Of a parameter that says where the response lies.
-inline Scale scale_of_location(const AnyModel& model, std::size_t location) {
+// The logarithm of the response, less any shift that follows this parameter.
+inline Scale logs_beyond_shift(const AnyModel& model, std::size_t location, const Scale& response) {
   const std::vector<FamilyParameter>& parameters = model.likelihood().parameters();
-  Scale response = scale_of_response(model);
-  if (model.design().is_ordinal()) return {.units = response.units};
-  if (parameters[location].meaning != FamilyParameter::Meaning::mean_of_logs) return response;
   Scale logs = response.logged();
   for (std::size_t p = location + 1; p < parameters.size() && !is_main_parameter(model, p); ++p) {
     const FamilyParameter& shift = parameters[p];
@@ -65,6 +62,15 @@ inline Scale scale_of_location(const AnyModel& model, std::size_t location) {
   return logs;
 }
 
+// Of a parameter that says where the response lies.
+inline Scale scale_of_location(const AnyModel& model, std::size_t location) {
+  Scale response = scale_of_response(model);
+  if (model.design().is_ordinal()) return {.units = response.units};
+  if (model.likelihood().parameters()[location].meaning != FamilyParameter::Meaning::mean_of_logs)
+    return response;
+  return logs_beyond_shift(model, location, response);
+}
+
 LINDLEY_INLINE Scale scale_of_parameter(const AnyModel& model, std::size_t parameter, bool on_link_scale) {
   const FamilyParameter& own = model.likelihood().parameters()[parameter];
   Scale natural{.units = own.name};
@@ -74,6 +80,8 @@ LINDLEY_INLINE Scale scale_of_parameter(const AnyModel& model, std::size_t param
   }
   natural.is_circular = natural.is_circular && !on_link_scale;
   if (!on_link_scale || own.link == Link::identity) return natural;
+  if (own.link == Link::log && is_main_parameter(model, parameter) && locates_response(model))
+    return logs_beyond_shift(model, parameter, natural);
   if (own.link == Link::log) return natural.logged();
   if (own.link == Link::logit) return natural.log_odds();
   return {.units = link_name(own.link) + " scale", .transform = Scale::Transform::other};

@@ -14,11 +14,12 @@ namespace lindley {
 
 // Each applies only to some figures, and the others refuse it.
 struct FigureChoices {
-  std::vector<std::string> variables{};  // of traces, ranks and densities; or effects of a grouping
+  std::vector<std::string> variables{};  // of traces, ranks and densities; effects of a grouping; or states
   std::vector<std::string> by{};         // factors
   std::string parameter{};               // whose formula's comparisons to show
   std::string grouping{};
   std::vector<std::string> participants{};  // as the figure labels them
+  std::string resp{};                       // the response, in a model of several
 };
 
 // `name` is one of `figure_names`, or "question-2" for the first figure of the second of the options'

@@ -12,13 +12,18 @@
 #include "lindley/detail/report/model_chapters.hpp"
 #include "lindley/detail/report/model_checks.hpp"
 #include "lindley/detail/report/numbering.hpp"
+#include "lindley/detail/report/observed_section.hpp"
 #include "lindley/detail/report/term_names.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/plot/checks.hpp"
 #include "lindley/plot/coefficients.hpp"
+#include "lindley/plot/decision_checks.hpp"
+#include "lindley/plot/forest.hpp"
 #include "lindley/plot/individuals.hpp"
 #include "lindley/plot/priors.hpp"
 #include "lindley/plot/psychometric.hpp"
+#include "lindley/plot/smooths.hpp"
+#include "lindley/plot/states.hpp"
 #include "lindley/plot/variables.hpp"
 #include "lindley/predict/replicates.hpp"
 #include "lindley/report/report.hpp"
@@ -33,6 +38,8 @@ struct FigureRequest {
   double level;
   int threads;
 
+  [[nodiscard]] ModelDraws response() const { return ModelDraws(fit).response(choices.resp); }
+  [[nodiscard]] ModelDraws response_or_all() const { return choices.resp.empty() ? fit : response(); }
   [[nodiscard]] IndividualPlotOptions individuals() const { return {choices.grouping, choices.variables}; }
   [[nodiscard]] CurvePlotOptions curves() const {
     return {choices.by.empty() ? std::nullopt : std::optional(choices.by[0]), choices.grouping,
@@ -48,41 +55,49 @@ struct NamedFigure {
 };
 
 inline Figure requested_comparisons(const FigureRequest& r) {
+  const ModelDraws source = r.response();
   const Index predictor =
       r.choices.parameter.empty()
           ? 0
-          : position_of(r.choices.parameter, mapped(r.fit.model().design().predictors(), &Predictor::name),
+          : position_of(r.choices.parameter, mapped(source.design().predictors(), &Predictor::name),
                         "parameter");
   return comparisons_figure(
-      effects_of_predictor(r.fit, static_cast<int>(predictor), r.level, r.threads).levels);
+      effects_of_predictor(source, static_cast<int>(predictor), r.level, r.threads).levels);
 }
 
 inline Figure requested_condition_check(const FigureRequest& r) {
-  const auto check = condition_check(r.fit, r.level, r.threads);
+  const auto check = condition_check(r.response(), r.level, r.threads);
   if (!check) throw Error("the model has no factor or stimulus by which to check it");
   return plot_check(*check);
+}
+
+inline Figure requested_states(const FigureRequest& r) {
+  return plot_states(
+      state_trajectories(r.response(),
+                         {.states = r.choices.variables, .level = r.level, .threads = r.threads}),
+      r.choices.participants);
 }
 
 inline std::vector<NamedFigure> named_figures() {
   using R = const FigureRequest&;
   return {{"distribution",
            "The observed response",
-           {"by"},
-           [](R r) { return distribution_figure(r.fit.model(), r.choices.by); }},
+           {"by", "resp"},
+           [](R r) { return distribution_figure(r.fit.model().response(r.choices.resp), r.choices.by); }},
           {"observed-means",
            "Observed means, over each participant's",
-           {"by"},
-           [](R r) { return observed_means_figure(r.fit.model(), r.choices.by); }},
+           {"by", "resp"},
+           [](R r) { return observed_means_figure(r.fit.model().response(r.choices.resp), r.choices.by); }},
           {"priors", "The density of each prior", {}, [](R r) { return plot_priors(r.fit.model()); }},
           {"prior-predictions",
            "Data or curves that the priors predict",
-           {},
-           [](R r) { return prior_predictions_figure(r.fit.model()); }},
+           {"resp"},
+           [](R r) { return prior_predictions_figure(r.fit.model(), r.choices.resp); }},
           {"implied-effects",
            "The priors of one participant's effects",
            {"grouping", "variables"},
            [](R r) { return plot_implied_effects(r.fit.model(), r.individuals()); }},
-          {"comparisons", "Main and simple effects", {"parameter"}, requested_comparisons},
+          {"comparisons", "Main and simple effects", {"parameter", "resp"}, requested_comparisons},
           {"coefficients",
            "The regression coefficients",
            {},
@@ -95,31 +110,45 @@ inline std::vector<NamedFigure> named_figures() {
            }},
           {"individual-effects",
            "Each participant's effects, in order",
-           {"grouping", "variables"},
-           [](R r) { return plot_individual_effects(r.fit, r.individuals(), r.level); }},
+           {"grouping", "variables", "resp"},
+           [](R r) { return plot_individual_effects(r.response_or_all(), r.individuals(), r.level); }},
           {"joined-effects",
            "A line for each participant across the effects",
-           {"grouping", "variables"},
-           [](R r) { return plot_joined_effects(r.fit, r.individuals()); }},
+           {"grouping", "variables", "resp"},
+           [](R r) { return plot_joined_effects(r.response_or_all(), r.individuals()); }},
           {"shrinkage",
            "From no pooling to partial pooling",
-           {"grouping", "variables"},
-           [](R r) { return plot_shrinkage(r.fit, r.individuals()); }},
+           {"grouping", "variables", "resp"},
+           [](R r) { return plot_shrinkage(r.response(), r.individuals()); }},
           {"group-curves",
            "Psychometric curves of all conditions, with thresholds",
-           {"by"},
+           {"by", "resp"},
            [](R r) {
              return plot_group_curves(
-                 r.fit, {r.choices.by.empty() ? std::nullopt : std::optional(r.choices.by), r.level});
+                 r.response(), {r.choices.by.empty() ? std::nullopt : std::optional(r.choices.by), r.level});
            }},
           {"participant-curves",
            "Each participant's curve over their data",
-           {"by", "grouping", "participants"},
-           [](R r) { return plot_participant_curves(r.fit, r.curves()); }},
+           {"by", "grouping", "participants", "resp"},
+           [](R r) { return plot_participant_curves(r.response(), r.curves()); }},
           {"population-curves",
            "The typical and the averaged curve",
-           {"by", "grouping", "participants"},
-           [](R r) { return plot_population_curves(r.fit, r.curves()); }},
+           {"by", "grouping", "participants", "resp"},
+           [](R r) { return plot_population_curves(r.response(), r.curves()); }},
+          {"forest",
+           "The studies of a meta-analysis",
+           {"resp"},
+           [](R r) {
+             return plot_forest(study_effects(r.response(), {.level = r.level, .threads = r.threads}));
+           }},
+          {"smooths",
+           "The curve of each smooth or spline",
+           {"resp"},
+           [](R r) { return plot_smooths(r.response_or_all(), r.level); }},
+          {"states",
+           "The states of each sequence over its trials",
+           {"variables", "participants", "resp"},
+           requested_states},
           {"convergence", "R-hat and ESS of every variable", {}, [](R r) { return plot_convergence(r.fit); }},
           {"trace",
            "Each chain's draws",
@@ -131,25 +160,28 @@ inline std::vector<NamedFigure> named_figures() {
            [](R r) { return plot_ranks(r.fit, {r.choices.variables}); }},
           {"replicates",
            "Simulated data sets against the observed",
-           {},
-           [](R r) { return replicates_figure(r.fit, r.threads); }},
+           {"resp"},
+           [](R r) { return replicates_figure(r.response(), r.threads); }},
           {"check",
            "The predictive check of all observations",
-           {},
-           [](R r) { return plot_check(overall_check(r.fit, r.level, r.threads)); }},
-          {"condition-check", "The predictive check by condition", {}, requested_condition_check},
-          {"participant-check", "The predictive check of each participant", {}, [](R r) {
-             return plot_check(each_participant_check(r.fit, r.level, r.threads));
+           {"resp"},
+           [](R r) { return plot_check(overall_check(r.response(), r.level, r.threads)); }},
+          {"condition-check", "The predictive check by condition", {"resp"}, requested_condition_check},
+          {"decision-check",
+           "The proportion of each decision and its times, against the predicted",
+           {"resp"},
+           [](R r) { return plot_check(decisions_check(r.response(), r.level, r.threads)); }},
+          {"participant-check", "The predictive check of each participant", {"resp"}, [](R r) {
+             return plot_check(each_participant_check(r.response(), r.level, r.threads));
            }}};
 }
 
 inline void refuse_other_choices(const std::string& name, const FigureChoices& choices,
                                  const std::vector<std::string>& taken) {
-  const std::vector<std::pair<std::string, bool>> given{{"variables", !choices.variables.empty()},
-                                                        {"by", !choices.by.empty()},
-                                                        {"parameter", !choices.parameter.empty()},
-                                                        {"grouping", !choices.grouping.empty()},
-                                                        {"participants", !choices.participants.empty()}};
+  const std::vector<std::pair<std::string, bool>> given{
+      {"variables", !choices.variables.empty()},       {"by", !choices.by.empty()},
+      {"parameter", !choices.parameter.empty()},       {"grouping", !choices.grouping.empty()},
+      {"participants", !choices.participants.empty()}, {"resp", !choices.resp.empty()}};
   for (const auto& [choice, is_given] : given) {
     if (is_given && !has_name(taken, choice))
       throw Error("the figure " + in_quotes(name) + " takes no " + in_quotes(choice));

@@ -2,14 +2,13 @@
 
 #include "lindley/report/report.hpp"
 
-#include <array>
 #include <functional>
 #include <utility>
 #include <variant>
 
 #include "lindley/ask/questions.hpp"
 #include "lindley/core/files.hpp"
-#include "lindley/detail/outcome/response_scale.hpp"
+#include "lindley/detail/plot/model_units.hpp"
 #include "lindley/detail/report/check_chapters.hpp"
 #include "lindley/detail/report/document_texts.hpp"
 #include "lindley/detail/report/estimates_chapter.hpp"
@@ -21,6 +20,7 @@
 #include "lindley/detail/report/paper_chapter.hpp"
 #include "lindley/detail/report/references.hpp"
 #include "lindley/detail/report/term_names.hpp"
+#include "lindley/detail/report/term_words.hpp"
 #include "lindley/detail/report/verdict.hpp"
 #include "lindley/detail/system/threads.hpp"
 #include "lindley/detail/wording/phrases.hpp"
@@ -88,16 +88,24 @@ inline ReportParts report_parts(const Fit& fit, const ReportOptions& options) {
   const ReadableNames names(model);
   ReportChapters chapters{.model = model_chapter(model)};
   EstimatesChapter estimates;
-  std::array<ModelCheck, 4> checks;
-  const std::array<std::function<void()>, 8> pieces{
+  const std::vector<ModelDraws> responses = draws_of_each_response(fit);
+  std::vector<ModelCheck> checks(2 +
+                                 2 * responses.size());  // convergence, two for each response, and the priors
+  std::vector<std::function<void()>> pieces{
       [&] { chapters.questions = questions_chapter(fit, options, names); },
       [&] { estimates = estimates_chapter(fit, options); },
-      [&] { checks[0] = {convergence_section(fit)}; },
-      [&] { checks[2] = model.design().is_grouped() ? check_of_participants(fit, options) : ModelCheck(); },
-      [&] { checks[3] = check_of_priors(fit, options); },
-      [&] { checks[1] = check_of_whole_sample(fit, options); },
-      [&] { chapters.priors = priors_chapter(model); },
-      [&] { chapters.data = data_chapter(model); }};
+      [&] { checks.front() = {convergence_section(fit)}; },
+      [&] { checks.back() = check_of_priors(fit, options); }};
+  for (std::size_t r = 0; r < responses.size(); ++r) {
+    if (responses[r].design().is_grouped())
+      pieces.emplace_back([&, r] { checks[2 + 2 * r] = check_of_participants(responses[r], options); });
+    pieces.emplace_back([&, r] {
+      checks[1 + 2 * r] = check_of_whole_sample(responses[r], options);
+      if (r > 0) checks[1 + 2 * r].section.method.clear();
+    });
+  }
+  pieces.emplace_back([&] { chapters.priors = priors_chapter(model); });
+  pieces.emplace_back([&] { chapters.data = data_chapter(model); });
   parallel_for(std::ssize(pieces), options.threads, [&](Index piece, int /*member*/) { pieces[piece](); });
   chapters.estimates = std::move(estimates.chapter);
   names.translate(checks[0].section.finding);
@@ -149,11 +157,11 @@ inline Report report_of(const Fit& fit, const ReportOptions& options) {
       if (!section.finding.empty()) section.contents.emplace(section.contents.begin(), section.finding);
     }
   }
-  Report report{.title = options.title.empty() ? "A Bayesian analysis of " + plain_response_name(design)
-                                               : options.title,
-                .subtitle = "A model of the " + family_words(fit.model().family().spec) + " for " +
-                            sample_phrase(design),
-                .problems = std::move(problems)};
+  Report report{
+      .title = options.title.empty() ? "A Bayesian analysis of " + responses_phrase(design) : options.title,
+      .subtitle =
+          "A model of the " + family_words(fit.model().family().spec) + " for " + sample_phrase(design),
+      .problems = std::move(problems)};
   for (Chapter* chapter : {&verdict, &parts.data, &parts.model, &parts.priors, &parts.estimates,
                            &parts.checks, &parts.questions, &paper}) {
     if (!chapter->sections.empty()) report.chapters.push_back(std::move(*chapter));

@@ -20,6 +20,7 @@ class Questions(Asking):
         self,
         *,
         outcome: str | None = None,
+        resp: str | None = None,
         at: Mapping[str, Any] | None = None,
         per_trial: bool = False,
         data: Data | None = None,
@@ -36,6 +37,7 @@ class Questions(Asking):
         Args:
             outcome: mean, median, observation, link, probability, level(0.75), a parameter, or an expression
                 in them (mean)
+            resp: The response, in a model of several
             at: Values of a covariate, or levels of a factor
             per_trial: Proportions, not counts
             data: New rows, in place of the fitted ones
@@ -55,6 +57,7 @@ class Questions(Asking):
         *,
         slope: str | None = None,
         outcome: str | None = None,
+        resp: str | None = None,
         at: Mapping[str, Any] | None = None,
         weights: str | None = None,
         target: str | None = None,
@@ -90,6 +93,7 @@ class Questions(Asking):
             slope: Slopes in this, not means
             outcome: mean, median, observation, link, probability, level(0.75), a parameter, or an expression
                 in them (link)
+            resp: The response, in a model of several
             at: Values of a covariate, or levels of a factor
             weights: Of the other factors' levels: equal or proportional (equal)
             target: typical, these, population or new
@@ -129,6 +133,7 @@ class Questions(Asking):
         slope: str | None = None,
         by: str | Sequence[str] | None = None,
         outcome: str | None = None,
+        resp: str | None = None,
         at: Mapping[str, Any] | None = None,
         data: Data | None = None,
         allow_new_levels: bool = False,
@@ -168,6 +173,7 @@ class Questions(Asking):
             by: Average within the rows that have each level of these
             outcome: mean, median, observation, link, probability, level(0.75), a parameter, or an expression
                 in them (mean)
+            resp: The response, in a model of several
             at: Values of a covariate, or levels of a factor
             data: New rows, in place of the fitted ones
             allow_new_levels: Draw effects afresh for ids that were not fitted
@@ -207,6 +213,7 @@ class Questions(Asking):
         totals: bool = False,
         new: bool = False,
         shrinkage: bool = False,
+        resp: str | None = None,
         equal_tailed: bool = False,
         hypothesis: str | Sequence[str] | None = None,
         low: float | None = None,
@@ -231,6 +238,7 @@ class Questions(Asking):
             totals: Add the coefficients to the deviations
             new: The total effects of a level yet to be seen
             shrinkage: Against the estimates without pooling
+            resp: The response, in a model of several (all)
             equal_tailed: Equal-tailed intervals, not HDIs
             hypothesis: Claims about the results, by their names: "`B - A` > 0"
             low: The ROPE's lower bound, or -inf
@@ -258,6 +266,7 @@ class Questions(Asking):
         grouping: str | None = None,
         equal_tailed: bool = False,
         at: Mapping[str, Any] | None = None,
+        resp: str | None = None,
         target: str | None = None,
         target_of: Mapping[str, Any] | None = None,
         level: float | None = None,
@@ -274,6 +283,7 @@ class Questions(Asking):
             grouping: Of the participants (the first)
             equal_tailed: Equal-tailed intervals, not HDIs
             at: Values of a covariate, or levels of a factor
+            resp: The response, in a model of several
             target: typical, these, population or new
             target_of: Another target for one grouping
             level: The probability of the intervals (0.95)
@@ -282,6 +292,72 @@ class Questions(Asking):
             others: Further fits or keys, as for `ask`
         """
         return self._ask_from("psychometric", locals())
+
+    def membership(
+        self,
+        *,
+        resp: str | None = None,
+        level: float | None = None,
+        prior: bool = False,
+        seed: float | None = None,
+        **others: Any,
+    ) -> Answer:
+        """Each row's probability of coming from each component of a mixture.
+
+        Args:
+            resp: The response, in a model of several
+            level: The probability of the intervals (0.95)
+            prior: Ask the prior, not the posterior
+            seed: The seed of whatever is simulated (1)
+            others: Further fits or keys, as for `ask`
+        """
+        return self._ask_from("membership", locals())
+
+    def states(
+        self,
+        states: str | Sequence[str] | None = None,
+        *,
+        resp: str | None = None,
+        target: str | None = None,
+        target_of: Mapping[str, Any] | None = None,
+        level: float | None = None,
+        prior: bool = False,
+        seed: float | None = None,
+        **others: Any,
+    ) -> Answer:
+        """The states of a learning model before each trial.
+
+        Args:
+            states: States, or expressions in them (each state)
+            resp: The response, in a model of several
+            target: typical, these, population or new
+            target_of: Another target for one grouping
+            level: The probability of the intervals (0.95)
+            prior: Ask the prior, not the posterior
+            seed: The seed of whatever is simulated (1)
+            others: Further fits or keys, as for `ask`
+        """
+        return self._ask_from("states", locals())
+
+    def forest(
+        self,
+        *,
+        resp: str | None = None,
+        level: float | None = None,
+        prior: bool = False,
+        seed: float | None = None,
+        **others: Any,
+    ) -> Answer:
+        """The true effect of each study in a meta-analysis, the pooled effect, and that of a new study.
+
+        Args:
+            resp: The response, in a model of several
+            level: The probability of the intervals (0.95)
+            prior: Ask the prior, not the posterior
+            seed: The seed of whatever is simulated (1)
+            others: Further fits or keys, as for `ask`
+        """
+        return self._ask_from("forest", locals())
 
     def hypothesis(
         self,
@@ -321,6 +397,7 @@ class Questions(Asking):
         multiple: float | None = None,
         log_response: bool = False,
         parameter: str | None = None,
+        resp: str | None = None,
         min_ess: float | None = None,
         desired_width: float | None = None,
         current_size: float | None = None,
@@ -343,6 +420,7 @@ class Questions(Asking):
             multiple: That multiple (1.5)
             log_response: The response column holds logarithms
             parameter: Only the coefficients of this parameter
+            resp: The response, in a model of several (all)
             min_ess: For the check of the ESS (1000)
             desired_width: Also the sample size for an HDI of this width
             current_size: The present size (the first grouping's levels)
@@ -368,6 +446,7 @@ class Questions(Asking):
         measurement_error: float | None = None,
         multiple: float | None = None,
         log_response: bool = False,
+        resp: str | None = None,
         prior: bool = False,
         seed: float | None = None,
         **others: Any,
@@ -387,6 +466,7 @@ class Questions(Asking):
             measurement_error: Or a ROPE of a multiple of this error either way
             multiple: That multiple (1.5)
             log_response: The response column holds logarithms
+            resp: The response, in a model of several (all)
             prior: Ask the prior, not the posterior
             seed: The seed of whatever is simulated (1)
             others: Further fits or keys, as for `ask`
@@ -399,6 +479,7 @@ class Questions(Asking):
         *,
         scale_ends: bool = False,
         outside: Sequence[float] | None = None,
+        quantiles: Sequence[float] | None = None,
         by: str | Sequence[str] | None = None,
         binned: str | None = None,
         bins: float | None = None,
@@ -406,6 +487,7 @@ class Questions(Asking):
         grouping: str | None = None,
         draws: float | None = None,
         outcome: str | None = None,
+        resp: str | None = None,
         target: str | None = None,
         target_of: Mapping[str, Any] | None = None,
         level: float | None = None,
@@ -419,6 +501,7 @@ class Questions(Asking):
             statistics: mean, sd, median, min, max, quantile(0.9), proportion, or "mean(y < 200)"
             scale_ends: The shares at the two ends of the scale
             outside: The share outside this range
+            quantiles: Of each decision's times (0.1, 0.3, 0.5, 0.7, 0.9)
             by: For each combination of these
             binned: For bins of this
             bins: Their number (10)
@@ -427,6 +510,7 @@ class Questions(Asking):
             draws: Data sets to simulate (one for each draw)
             outcome: mean, median, observation, link, probability, level(0.75), a parameter, or an expression
                 in them (observation)
+            resp: The response, in a model of several (each)
             target: typical, these, population or new
             target_of: Another target for one grouping
             level: The probability of the intervals (0.95)
@@ -453,6 +537,7 @@ class Questions(Asking):
         only_variation: bool = False,
         drop_group: str | None = None,
         drop_parameter: str | None = None,
+        drop_resp: str | None = None,
         repeats: float | None = None,
         target_mcse: float | None = None,
         method: str | None = None,
@@ -476,6 +561,7 @@ class Questions(Asking):
             only_variation: Drop only that variation
             drop_group: Drop the variation only in this grouping
             drop_parameter: Drop from this parameter's formula (the main one)
+            drop_resp: Drop from this response's formula (each that has the term)
             repeats: Also fit afresh this often, to see the spread
             target_mcse: Work on until the Monte Carlo error is this small
             method: warp3, normal or importance (automatic)
@@ -493,6 +579,7 @@ class Questions(Asking):
         reference: str | None = None,
         loo: bool = False,
         group: str | None = None,
+        resp: str | None = None,
         refits: float | None = None,
         target_mcse: float | None = None,
         method: str | None = None,
@@ -507,7 +594,8 @@ class Questions(Asking):
             prior_odds: A weight for each model (equal)
             reference: Bayes factors are against this model (the best)
             loo: Compare by cross-validation instead
-            group: Leave out its levels, not rows
+            group: Leave out its levels, not rows or sequences
+            resp: The response, in a model of several (all)
             refits: At most this many, where Pareto k is too high (100)
             target_mcse: Work on until the Monte Carlo error is this small
             method: warp3, normal or importance (automatic)
@@ -520,6 +608,7 @@ class Questions(Asking):
         self,
         *,
         group: str | None = None,
+        resp: str | None = None,
         refits: float | None = None,
         pointwise: bool = False,
         r_squared: bool = False,
@@ -531,7 +620,8 @@ class Questions(Asking):
         """Cross-validate by leaving out each row or participant, and R-squared.
 
         Args:
-            group: Leave out its levels, not rows
+            group: Leave out its levels, not rows or sequences
+            resp: The response, in a model of several (all)
             refits: At most this many, where Pareto k is too high (100)
             pointwise: Also a line for each
             r_squared: Also Bayesian R-squared
@@ -553,6 +643,7 @@ class Questions(Asking):
         group: str | None = None,
         dpar: str | None = None,
         nlpar: str | None = None,
+        resp: str | None = None,
         lb: float | None = None,
         ub: float | None = None,
         on: str | None = None,
@@ -566,6 +657,7 @@ class Questions(Asking):
         only_variation: bool = False,
         drop_group: str | None = None,
         drop_parameter: str | None = None,
+        drop_resp: str | None = None,
         low: float | None = None,
         high: float | None = None,
         percent: float | None = None,
@@ -590,7 +682,8 @@ class Questions(Asking):
             coef: ... coefficient,
             group: ... grouping,
             dpar: ... parameter of the family,
-            nlpar: ... or parameter of the curve
+            nlpar: ... parameter of the curve,
+            resp: ... or response
             lb: Their lower bound
             ub: Their upper bound
             on: They are on the sd or the variance (sd)
@@ -604,6 +697,7 @@ class Questions(Asking):
             only_variation: Drop only that variation
             drop_group: Drop the variation only in this grouping
             drop_parameter: Drop from this parameter's formula (the main one)
+            drop_resp: Drop from this response's formula (each that has the term)
             low: The ROPE's lower bound, or -inf
             high: The ROPE's upper bound, or inf
             percent: Or a ROPE of this percentage either way, for effects on a log scale

@@ -18,6 +18,7 @@ using KeyForm = QuestionKey::Form;
 
 LINDLEY_INLINE QuestionKey seed_key();
 LINDLEY_INLINE QuestionKey prior_key();
+LINDLEY_INLINE QuestionKey response_name_key(const std::string& by_default = {});
 // "level", "prior" and "seed".
 LINDLEY_INLINE QuestionKeys draws_keys();
 

@@ -23,6 +23,11 @@ LINDLEY_INLINE QuestionKey prior_key() {
   return {"prior", KeyForm::flag, "", "Ask the prior, not the posterior"};
 }
 
+LINDLEY_INLINE QuestionKey response_name_key(const std::string& by_default) {
+  return {"resp", KeyForm::text, "NAME",
+          "The response, in a model of several" + (by_default.empty() ? "" : " (" + by_default + ")")};
+}
+
 LINDLEY_INLINE QuestionKeys draws_keys() {
   return {
       {"level", KeyForm::number, "P", "The probability of the intervals (0.95)"}, prior_key(), seed_key()};
@@ -116,9 +121,11 @@ inline Interval region_from_cohens_d(Inquiry& inquiry, const Scale& scale) {
   const double d = inquiry.at("cohens_d").as_number();
   if (inquiry.has("sd")) return rope_from_cohens_d(d, inquiry.at("sd").as_number());
   if (!inquiry.has("sd_within")) throw Error("Cohen's d needs an SD: give sd, or a factor as sd_within");
-  if (is_mean_of_logs(inquiry.model()) && !scale.is_log())
+  if (is_mean_of_logs(inquiry.response().model()) && !scale.is_log())
     throw Error("this model's pooled SD is that of logarithms, which this effect is not; give sd instead");
-  return rope_from_cohens_d(d, pooled_sd(inquiry.source(), inquiry.text("sd_within")));
+  if (is_mean_of_logs(inquiry.response().model()) && inquiry.response().model().family().has_point_mass(0))
+    throw Error("this model's pooled SD is that of logarithms, which its zeros don't have; give sd instead");
+  return rope_from_cohens_d(d, pooled_sd(inquiry.response(), inquiry.text("sd_within")));
 }
 
 LINDLEY_INLINE std::optional<Interval> read_region(Inquiry& inquiry, const Scale& scale) {

@@ -13,7 +13,6 @@
 #include "lindley/evidence/loo.hpp"
 #include "lindley/formula/drop_term.hpp"
 #include "lindley/io/analysis_parts.hpp"
-#include "lindley/predict/targets.hpp"
 
 namespace lindley::detail {
 
@@ -42,14 +41,16 @@ inline QuestionKeys drop_keys() {
           {"keep_variation", KeyForm::flag, "", "Keep their variation between groups, as R's update does"},
           {"only_variation", KeyForm::flag, "", "Drop only that variation"},
           {"drop_group", KeyForm::text, "GROUPING", "Drop the variation only in this grouping"},
-          {"drop_parameter", KeyForm::text, "NAME", "Drop from this parameter's formula (the main one)"}};
+          {"drop_parameter", KeyForm::text, "NAME", "Drop from this parameter's formula (the main one)"},
+          {"drop_resp", KeyForm::text, "NAME", "Drop from this response's formula (each that has the term)"}};
 }
 
 inline DroppedTerms read_dropped_terms(Inquiry& inquiry) {
   if (!inquiry.has("drop")) return {};
-  DroppedTerms dropped{inquiry.texts("drop"),
-                       {inquiry.flag("only_variation"), inquiry.text("drop_group"),
-                        inquiry.text("drop_parameter"), inquiry.flag("keep_variation")}};
+  DroppedTerms dropped{
+      inquiry.texts("drop"),
+      {inquiry.flag("only_variation"), inquiry.text("drop_group"), inquiry.text("drop_parameter"),
+       inquiry.flag("keep_variation"), inquiry.text("drop_resp")}};
   if (dropped.terms.empty()) inquiry.at("drop").refuse("name a term");
   return dropped;
 }
@@ -68,19 +69,17 @@ inline std::string unless_reliable(bool reliable) {
 }
 
 inline QuestionKeys loo_keys() {
-  return {{"group", KeyForm::text, "GROUPING", "Leave out its levels, not rows"},
+  return {{"group", KeyForm::text, "GROUPING", "Leave out its levels, not rows or sequences"},
+          response_name_key("all"),
           {"refits", KeyForm::number, "N", "At most this many, where Pareto k is too high (100)"}};
 }
 
 inline LooOptions read_loo_options(Inquiry& inquiry) {
   LooOptions options{inquiry.text("group"), inquiry.threads()};
+  options.resp = inquiry.text("resp");
   options.refits = inquiry.whole("refits", options.refits);
   if (options.refits < 0) inquiry.at("refits").refuse("give 0 or more");
   return options;
-}
-
-inline void check_left_out(const AnyModel& model, const LooOptions& options) {
-  if (!options.group.empty()) grouping_position(model.design(), options.group);
 }
 
 }  // namespace lindley::detail

@@ -19,7 +19,7 @@ inline void answer_averages(Inquiry& inquiry) {
                          .hdi = !inquiry.flag("equal_tailed"),
                          .seed = inquiry.seed(),
                          .threads = inquiry.threads()};
-  const ModelDraws& source = inquiry.source();
+  const ModelDraws& source = inquiry.response();
   const std::optional<ContrastOptions> how = read_contrasts(inquiry);
 
   if (inquiry.has("comparison")) {
@@ -45,6 +45,7 @@ inline QuestionKind averages_question() {
             {"slope", KeyForm::text, "COVARIATE", "Or the average slope in this"},
             {"by", KeyForm::texts, "COLUMN", "Average within the rows that have each level of these"},
             outcome_key("mean"),
+            response_name_key(),
             at_key()},
            new_rows_keys(),
            target_keys(),

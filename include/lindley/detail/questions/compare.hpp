@@ -19,26 +19,41 @@
 
 namespace lindley::detail {
 
-// A rival is the model with another formula or family, with terms dropped, or with some priors replaced.
+// One name, or one for each response.
+inline FamilySpec family_of_names(const std::vector<std::string>& names) {
+  if (names.size() == 1) return {.name = names.front()};
+  return {.name = joined(names, ", "),
+          .parts = mapped(names, [](const std::string& name) { return FamilySpec{.name = name}; })};
+}
+
+// A rival is the model with another formula, family or state, with terms dropped, or with some priors
+// replaced.
 inline AnyModel rival_model(const Inquiry& parent, const JsonValue& changes) {
-  changes.allow_keys({"formula", "family", "link", "curve", "priors", "drop", "keep_variation",
-                      "only_variation", "drop_group", "drop_parameter"});
+  changes.allow_keys({"formula", "family", "link", "curve", "state", "rescor", "priors", "drop",
+                      "keep_variation", "only_variation", "drop_group", "drop_parameter", "drop_resp"});
   AnyModel model = parent.model();
   Inquiry rival(changes, parent.model(), nullptr, Inquiry::Stage::rehearsal, parent.options());
   const std::vector<Prior> priors =
       rival.has("priors") ? priors_from_json(rival.at("priors")) : std::vector<Prior>();
   const bool other_family = rival.has("family") || rival.has("link") || rival.has("curve");
-  if (other_family || rival.has("formula")) {
+  if (other_family || rival.has("formula") || rival.has("state") || rival.has("rescor")) {
     // The same numbers would mean something else on another scale, or name terms that are gone.
     if (!rival.has("priors"))
-      changes.refuse(R"(another formula or family needs its own "priors"; [] takes the defaults)");
-    FamilySpec family = rival.has("family") ? FamilySpec{.name = rival.text("family")} : model.family().spec;
+      changes.refuse(
+          R"(another formula, family, state or rescor needs its own "priors"; [] takes the defaults)");
+    FamilySpec family = rival.has("family") ? family_of_names(rival.texts("family")) : model.family().spec;
     family.link = rival.text("link", family.link);
     family.curve = rival.text("curve", family.curve);
     const Design& design = model.design();
+    ModelOptions options{.nonlinear = design.options().nonlinear,
+                         .contrasts = design.options().contrasts,
+                         .state = design.options().state,
+                         .rescor = design.options().rescor};
+    if (rival.has("state")) options.state = state_from_json(rival.at("state"));
+    if (rival.has("rescor")) options.rescor = rival.flag("rescor");
     model = AnyModel(other_family ? family_from(family) : model.family(),
                      rival.has("formula") ? rival.texts("formula") : design.formulas(), design.data(), priors,
-                     {.nonlinear = design.options().nonlinear, .contrasts = design.options().contrasts});
+                     options);
   } else if (!priors.empty()) {
     model = with_scenario(model, {.priors = priors});
   }
@@ -106,8 +121,7 @@ inline void answer_compare(Inquiry& inquiry) {
   LooOptions leaving{.threads = inquiry.threads()};
   if (by_loo) {
     leaving = read_loo_options(inquiry);
-    require_same_observations(models);
-    for (const NamedModel& named : models) check_left_out(named.model, leaving);
+    units_to_compare(models, leaving);
   } else {
     options = {inquiry.numbers("prior_odds"), inquiry.text("reference"), read_evidence_options(inquiry)};
     check_comparison(models, options);

@@ -43,7 +43,7 @@ inline void answer_decide(Inquiry& inquiry) {
     if (!expression.empty()) effect = derive(draws, expression);
   } else {
     if (expression.empty()) throw Error("give an effect and its ROPE, or actions with their utilities");
-    const ScaledEffect judged = judged_effect(inquiry, inquiry.source(), expression);
+    const ScaledEffect judged = judged_effect(inquiry, inquiry.response_or_all(), expression);
     effect = judged.draws;
     region = required_region(inquiry, judged.scale);
     actions = equivalence_actions(*region, read_utility_constants(inquiry));
@@ -68,7 +68,7 @@ inline QuestionKind decide_question() {
                              {"constants", KeyForm::named_text, "NAME=X",
                               "Of those three: error_cost, undecided_cost, ..."}},
                             region_keys(),
-                            {prior_key(), seed_key()}}),
+                            {response_name_key("all"), prior_key(), seed_key()}}),
           .subject = "effect",
           .examples = {"model.fit conditionB --low -0.05 --high 0.05",
                        "model.fit conditionB --actions 'adopt=1000 * x - 40' wait=0"},

@@ -15,13 +15,14 @@ namespace lindley::detail {
 
 inline void answer_shrinkage(Inquiry& inquiry, const std::string& grouping) {
   const ShrinkageOptions options{grouping, inquiry.level(), inquiry.threads()};
-  grouping_position(inquiry.model().design(), grouping);
+  const ModelDraws& source = inquiry.response();
+  grouping_position(source.design(), grouping);
   require_interval_level(options.level);
-  const Fit* fit = inquiry.fit_to_work_on();
-  if (fit == nullptr) return;
-  const Shrinkage result = shrinkage(*fit, options);
+  if (source.is_prior()) throw Error("shrinkage needs a fit; the prior alone can't answer it");
+  if (inquiry.fit_to_work_on() == nullptr) return;
+  const Shrinkage result = shrinkage(source, options);
   inquiry.show(result);
-  inquiry.draw([&] { return plot_shrinkage(*fit, {.grouping = grouping}); });
+  inquiry.draw([&] { return plot_shrinkage(source, {.grouping = grouping}); });
   std::vector<std::string> parts = mapped(result.effects, [&](const Shrinkage::Effect& effect) {
     return "from " + styled_number(effect.no_pooling_sd) + " to " + styled_number(effect.pooled_sd) +
            " for " + effect.name;
@@ -33,7 +34,7 @@ inline void answer_shrinkage(Inquiry& inquiry, const std::string& grouping) {
 inline void answer_effects(Inquiry& inquiry) {
   const std::string grouping = inquiry.text("grouping");
   if (inquiry.flag("shrinkage")) return answer_shrinkage(inquiry, grouping);
-  const ModelDraws& source = inquiry.source();
+  const ModelDraws& source = inquiry.response_or_all();
   const std::vector<std::string> effects = inquiry.texts("effects");
   const double level = inquiry.level();
   const bool hdi = !inquiry.flag("equal_tailed");
@@ -55,7 +56,8 @@ inline QuestionKind effects_question() {
                          {"grouping", KeyForm::text, "NAME", "Whose effects (the first grouping)"},
                          {"totals", KeyForm::flag, "", "Add the coefficients to the deviations"},
                          {"new", KeyForm::flag, "", "The total effects of a level yet to be seen"},
-                         {"shrinkage", KeyForm::flag, "", "Against the estimates without pooling"}},
+                         {"shrinkage", KeyForm::flag, "", "Against the estimates without pooling"},
+                         response_name_key("all")},
                         follow_up_keys()}),
       .subject = "effects",
       .examples = {"model.fit conditionB --totals", "model.fit --shrinkage", "analysis.json --prior --new"},

@@ -13,15 +13,22 @@
 
 namespace lindley::detail {
 
+// A row for each response, or for the one that is named.
+inline DrawsSummary summarised_r_squared(Inquiry& inquiry) {
+  std::vector<Quantity> each;
+  inquiry.for_each_response([&](const ModelDraws& source) {
+    Quantity& own = each.emplace_back(bayes_r2(source, {read_targets(inquiry), inquiry.threads()}));
+    if (!source.design().response_key().empty()) own.name += "_" + source.design().response_key();
+  });
+  return summarise(Draws(each), {.level = inquiry.level()});
+}
+
 inline void answer_loo(Inquiry& inquiry) {
   const LooOptions options = read_loo_options(inquiry);
-  check_left_out(inquiry.model(), options);
+  held_out_units({&inquiry.model(), 1}, options.group, options.resp);
   const bool pointwise = inquiry.flag("pointwise");
   std::optional<DrawsSummary> r_squared;
-  if (inquiry.flag("r_squared")) {
-    r_squared = summarise(bayes_r2(inquiry.source(), {read_targets(inquiry), inquiry.threads()}),
-                          {.level = inquiry.level()});
-  }
+  if (inquiry.flag("r_squared")) r_squared = summarised_r_squared(inquiry);
   const Fit* fit = inquiry.fit_to_work_on();
   if (fit == nullptr) return;
   const Loo result = loo(*fit, options);
@@ -42,8 +49,11 @@ inline void answer_loo(Inquiry& inquiry) {
   sheet.key = "r_squared";
   sheet.title = "Bayesian R-squared";
   inquiry.show(sheet);
-  const VariableSummary& row = r_squared->rows.front();
-  inquiry.say("Bayesian R-squared was " + estimate_text(row.mean, row.equal_tailed) + " (mean and " +
+  const auto words = [&](const VariableSummary& row) {
+    return estimate_text(row.mean, row.equal_tailed) +
+           (r_squared->rows.size() > 1 ? " for " + row.name.substr(row.name.rfind('_') + 1) : "");
+  };
+  inquiry.say("Bayesian R-squared was " + in_a_series(mapped(r_squared->rows, words)) + " (mean and " +
               interval_words(r_squared->level, false) + ")");
 }
 
@@ -53,6 +63,7 @@ inline QuestionKind loo_question() {
           .keys = all_keys({loo_keys(),
                             {{"pointwise", KeyForm::flag, "", "Also a line for each"},
                              {"r_squared", KeyForm::flag, "", "Also Bayesian R-squared"},
+
                              {"level", KeyForm::number, "P", "The probability of its interval (0.95)"}},
                             target_keys()}),
           .examples = {"model.fit --r-squared", "model.fit --group subject --pointwise"},

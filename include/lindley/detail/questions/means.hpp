@@ -20,8 +20,8 @@ inline void answer_means(Inquiry& inquiry) {
                              .threads = inquiry.threads()};
   const std::vector<std::string> by = read_by_and_within(inquiry);
   const std::string slope = inquiry.text("slope");
-  const Estimates means = slope.empty() ? marginal_means(inquiry.source(), by, options)
-                                        : marginal_slopes(inquiry.source(), slope, by, options);
+  const Estimates means = slope.empty() ? marginal_means(inquiry.response(), by, options)
+                                        : marginal_slopes(inquiry.response(), slope, by, options);
   const std::optional<ContrastOptions> how = read_contrasts(inquiry);
   show_estimates(inquiry, how ? contrast(means, *how) : means);
   if (slope.empty()) return;
@@ -29,7 +29,7 @@ inline void answer_means(Inquiry& inquiry) {
                                 options.at, options.weights, options.level};
   std::erase(plotting.by, slope);
   std::erase_if(plotting.at, [&](const Column& column) { return column.name() == slope; });
-  inquiry.draw([&] { return plot_covariate(inquiry.source(), slope, plotting); });
+  inquiry.draw([&] { return plot_covariate(inquiry.response(), slope, plotting); });
 }
 
 inline QuestionKind means_question() {
@@ -38,6 +38,7 @@ inline QuestionKind means_question() {
           .keys = all_keys({{{"by", KeyForm::texts, "FACTOR", "A mean for each combination of these"},
                              {"slope", KeyForm::text, "COVARIATE", "Slopes in this, not means"},
                              outcome_key("link"),
+                             response_name_key(),
                              at_key(),
                              {"weights", KeyForm::text, "HOW",
                               "Of the other factors' levels: equal or proportional (equal)"}},

@@ -9,15 +9,16 @@
 namespace lindley::detail {
 
 inline void answer_predict(Inquiry& inquiry) {
-  const Predictions result = predict(inquiry.source(), {.outcome = read_outcome(inquiry).value_or(Outcome()),
-                                                        .target = read_targets(inquiry),
-                                                        .rows = read_new_rows(inquiry),
-                                                        .grid = read_at(inquiry),
-                                                        .allow_new_levels = inquiry.flag("allow_new_levels"),
-                                                        .per_trial = inquiry.flag("per_trial"),
-                                                        .level = inquiry.level(),
-                                                        .seed = inquiry.seed(),
-                                                        .threads = inquiry.threads()});
+  const Predictions result =
+      predict(inquiry.response(), {.outcome = read_outcome(inquiry).value_or(Outcome()),
+                                   .target = read_targets(inquiry),
+                                   .rows = read_new_rows(inquiry),
+                                   .grid = read_at(inquiry),
+                                   .allow_new_levels = inquiry.flag("allow_new_levels"),
+                                   .per_trial = inquiry.flag("per_trial"),
+                                   .level = inquiry.level(),
+                                   .seed = inquiry.seed(),
+                                   .threads = inquiry.threads()});
   inquiry.show(result);
   if (result.mean.size() == 0) return inquiry.say("there were no rows to predict");
   const auto at = [&](Index row) {
@@ -35,11 +36,13 @@ inline void answer_predict(Inquiry& inquiry) {
 inline QuestionKind predict_question() {
   return {.name = "predict",
           .summary = "Predict for the fitted rows, new rows or a grid",
-          .keys = all_keys(
-              {{outcome_key("mean"), at_key(), {"per_trial", KeyForm::flag, "", "Proportions, not counts"}},
-               new_rows_keys(),
-               target_keys(),
-               draws_keys()}),
+          .keys = all_keys({{outcome_key("mean"),
+                             response_name_key(),
+                             at_key(),
+                             {"per_trial", KeyForm::flag, "", "Proportions, not counts"}},
+                            new_rows_keys(),
+                            target_keys(),
+                            draws_keys()}),
           .examples = {"model.fit --data new.csv --allow-new-levels --format csv",
                        "model.fit --at age=20,40,60 --target population"},
           .answer = answer_predict};

@@ -9,7 +9,7 @@
 namespace lindley::detail {
 
 inline void answer_psychometric(Inquiry& inquiry) {
-  const ModelDraws& source = inquiry.source();
+  const ModelDraws& source = inquiry.response();
   PsychometricOptions options{.proportions = inquiry.numbers("proportions"),
                               .at = read_at(inquiry),
                               .target = read_targets(inquiry),
@@ -40,7 +40,8 @@ inline QuestionKind psychometric_question() {
                 {"participants", KeyForm::flag, "", "Also for each participant"},
                 {"grouping", KeyForm::text, "NAME", "Of the participants (the first)"},
                 {"equal_tailed", KeyForm::flag, "", "Equal-tailed intervals, not HDIs"},
-                at_key()},
+                at_key(),
+                response_name_key()},
                target_keys(),
                draws_keys()}),
           .subject = "by",

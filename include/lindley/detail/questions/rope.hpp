@@ -35,7 +35,7 @@ inline void show_sample_size(Inquiry& inquiry, const Quantity& effect) {
 
 // One percentage is one region only for coefficients that share a base and have no shift.
 inline void answer_rope_of_coefficients(Inquiry& inquiry, const RopeOptions& judging) {
-  const ModelDraws& source = inquiry.source();
+  const ModelDraws& source = inquiry.response_or_all();
   CoefficientRopeOptions options{inquiry.text("parameter"), inquiry.flag("log_response"), judging.level,
                                  judging.min_ess};
   const std::vector<ScaledEffect> effects = chosen_coefficients(source, options);
@@ -57,7 +57,7 @@ inline void answer_rope(Inquiry& inquiry) {
   options.min_ess = inquiry.number("min_ess", options.min_ess);
   const std::string expression = inquiry.text("effect");
   if (expression.empty()) return answer_rope_of_coefficients(inquiry, options);
-  const ScaledEffect judged = judged_effect(inquiry, inquiry.source(), expression);
+  const ScaledEffect judged = judged_effect(inquiry, inquiry.response_or_all(), expression);
   const Quantity& effect = judged.draws;
   const Interval region = required_region(inquiry, judged.scale);
   const RopeResult result = rope(judged, region, options);
@@ -92,6 +92,7 @@ inline QuestionKind rope_question() {
               {{{"effect", KeyForm::text, "EXPRESSION", "A variable or an expression (every coefficient)"}},
                region_keys(),
                {{"parameter", KeyForm::text, "NAME", "Only the coefficients of this parameter"},
+                response_name_key("all"),
                 {"min_ess", KeyForm::number, "N", "For the check of the ESS (1000)"},
                 {"desired_width", KeyForm::number, "X", "Also the sample size for an HDI of this width"},
                 {"current_size", KeyForm::number, "N", "The present size (the first grouping's levels)"}},

@@ -48,7 +48,7 @@ inline std::vector<PriorScenario> read_scenarios(Inquiry& inquiry) {
   for (const std::string& distribution : inquiry.texts("try")) {
     JsonValue prior = JsonValue::object();
     prior.add("prior", JsonValue::text(distribution));
-    for (const char* field : {"class", "coef", "group", "dpar", "nlpar", "lb", "ub", "on"}) {
+    for (const char* field : {"class", "coef", "group", "dpar", "nlpar", "resp", "lb", "ub", "on"}) {
       if (const JsonValue* value = inquiry.find(field)) prior.add(field, *value);
     }
     scenarios.push_back({.priors = {prior_from_json(prior)}});
@@ -149,7 +149,8 @@ inline QuestionKind sensitivity_question() {
                 {"coef", KeyForm::text, "NAME", "... coefficient,"},
                 {"group", KeyForm::text, "NAME", "... grouping,"},
                 {"dpar", KeyForm::text, "NAME", "... parameter of the family,"},
-                {"nlpar", KeyForm::text, "NAME", "... or parameter of the curve"},
+                {"nlpar", KeyForm::text, "NAME", "... parameter of the curve,"},
+                {"resp", KeyForm::text, "NAME", "... or response"},
                 {"lb", KeyForm::number, "X", "Their lower bound"},
                 {"ub", KeyForm::number, "X", "Their upper bound"},
                 {"on", KeyForm::text, "SCALE", "They are on the sd or the variance (sd)"},

@@ -158,6 +158,7 @@ class ComparisonWriter {
     const EstimateWords words = estimate_words(row.estimate, row.interval, is_percent ? "%" : "");
     std::string text = is_interaction ? interaction_clause(comparison.steps, words.estimate)
                                       : level_clause(comparison.steps[0], words.estimate);
+    if (!effects_.reading.caveat.empty() && !is_interaction) text = effects_.reading.caveat + ", " + text;
     if (!comparison.setting.empty()) text = comparison.setting + ", " + text;
     if (!comparison.within.empty()) text = "for " + comparison.within + ", " + text;
     text += ", " + percent_text(list.estimates.level) + " CI " + words.interval;

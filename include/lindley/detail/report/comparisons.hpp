@@ -5,25 +5,11 @@
 #include <vector>
 
 #include "lindley/core/config.hpp"
-#include "lindley/model/fit.hpp"
+#include "lindley/detail/report/reading.hpp"
 #include "lindley/predict/estimates.hpp"
-#include "lindley/predict/outcome.hpp"
+#include "lindley/predict/model_draws.hpp"
 
 namespace lindley::detail {
-
-// How a predictor's comparisons read best.
-struct Reading {
-  enum class Measure { difference, percent, odds_ratio };
-
-  Measure measure = Measure::difference;
-  Outcome outcome{};       // whose marginal means are compared
-  std::string subject{};   // "the typical rt", "the odds of a lapse"
-  std::string measured{};  // "rt"
-  bool is_response = false;
-  bool is_constant = true;  // along a covariate that enters as a straight line
-};
-
-LINDLEY_INLINE Reading reading_of(const AnyModel& model, int predictor);
 
 // From one value of a variable to another.
 struct Step {
@@ -53,7 +39,7 @@ struct PredictorEffects {
   std::vector<std::string> crowded{};  // factors with too many levels to compare
 };
 
-LINDLEY_INLINE PredictorEffects effects_of_predictor(const Fit& fit, int predictor, double level,
+LINDLEY_INLINE PredictorEffects effects_of_predictor(const ModelDraws& source, int predictor, double level,
                                                      int threads);
 
 }  // namespace lindley::detail

@@ -11,8 +11,6 @@
 
 #include "lindley/detail/design/variables.hpp"
 #include "lindley/detail/outcome/outcome_function.hpp"
-#include "lindley/detail/outcome/psychometric_form.hpp"
-#include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/predict/nesting.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
 #include "lindley/detail/text/positions.hpp"
@@ -27,56 +25,6 @@ namespace lindley::detail {
 inline constexpr std::size_t most_compared_levels = 8;
 inline constexpr std::size_t most_levels_in_pairs = 4;
 inline constexpr std::size_t most_interaction_contrasts = 49;
-
-inline std::string success_words(const Design& design) {
-  const std::string label = success_label(design);
-  const std::string& name = design.response_name();
-  if (label == "TRUE" && name.starts_with("I(") && name.ends_with(')'))
-    return name.substr(2, name.size() - 3);
-  if (!label.empty()) return name + " = " + label;
-  return design.rows().has_trials() ? "a success" : design.response_name() + " = 1";
-}
-
-inline std::string parameter_words(const AnyModel& model, int predictor) {
-  const auto form = psychometric_form(model);
-  if (form && predictor == form->inputs[0]) return "the threshold";
-  if (form && predictor == form->inputs[1]) return "the steepness of the curve";
-  if (form && form->function.models_lapse() && predictor == form->inputs[2]) return "the odds of a lapse";
-  if (form) return "the odds of a correct guess";
-  const std::string words = "the parameter " + model.design().predictors()[predictor].name;
-  const Scale scale = scale_of_predictor(model, predictor);
-  if (scale.transform == Scale::Transform::logit) return "the odds given by " + words;
-  return scale.transform == Scale::Transform::other ? "the linear predictor of " + words : words;
-}
-
-LINDLEY_INLINE Reading reading_of(const AnyModel& model, int predictor) {
-  using Measure = Reading::Measure;
-  const Design& design = model.design();
-  const Scale scale = scale_of_predictor(model, predictor);
-  const bool is_odds = scale.transform == Scale::Transform::logit;
-  Reading reading{
-      .measure = scale.is_log() ? Measure::percent : (is_odds ? Measure::odds_ratio : Measure::difference),
-      .outcome = Outcome::link(design.predictors()[predictor].name),
-      .measured = scale.units,
-      .is_response = predictor == model.wiring().sources[0] && !psychometric_form(model),
-      .is_constant = !scale.is_log() || scale.is_proportional()};
-  if (!reading.is_response) {
-    reading.subject = parameter_words(model, predictor);
-  } else if (scale.is_log()) {
-    reading.subject = "the typical " + singular_words(scale.units);
-  } else if (is_odds && model.family().counts_successes()) {
-    reading.subject = "the odds of " + success_words(design);
-  } else {
-    // Neither odds nor a latent scale tell a reader much about a rating.
-    reading.measure = Measure::difference;
-    reading.outcome = Outcome::mean();
-    reading.subject = model.family().counts_successes()
-                          ? "the probability of " + success_words(design)
-                          : "the expected " + singular_words(response_title(model));
-    reading.is_constant = model.likelihood().parameters()[0].link == Link::identity && !design.is_ordinal();
-  }
-  return reading;
-}
 
 // A variable with the values at which it is compared.
 struct ComparedVariable {
@@ -103,9 +51,14 @@ inline ComparedVariable compared_variable(const Design& design, const DataVariab
                                           bool is_straight) {
   if (!variable.levels.empty()) return {{variable.name, variable.levels}};
   const auto numbers = design.data()[variable.name].numbers();
-  const Vector trials = design.trials_of(design.data());
+  const Vector trials = row_counts(design, design.data());
   std::map<double, double> trials_at;
-  for (Index row = 0; row < trials.size(); ++row) trials_at[numbers[row]] += trials[row];
+  double all_trials = 0;
+  for (Index row = 0; row < trials.size(); ++row) {
+    if (std::isnan(numbers[row])) continue;
+    trials_at[numbers[row]] += trials[row];
+    all_trials += trials[row];
+  }
   const std::vector<double> ends{trials_at.begin()->first, trials_at.rbegin()->first};
   if (trials_at.size() <= 2) return {{variable.name, ends}};
   if (is_straight) {
@@ -115,7 +68,7 @@ inline ComparedVariable compared_variable(const Design& design, const DataVariab
     return {{variable.name, std::vector{centre, centre + step}}, false, exact_text(step)};
   }
   const auto observed_at = [&](double share) {
-    double earlier = std::floor(share * (trials.sum() - 1));  // the trials before the one that is sought
+    double earlier = std::floor(share * (all_trials - 1));  // the trials before the one that is sought
     for (const auto& [value, count] : trials_at) {
       earlier -= count;
       if (earlier < 0) return std::clamp(parse_number(rounded_text(value)).value_or(value), ends[0], ends[1]);
@@ -211,16 +164,19 @@ class ComparisonList {
 
 class EffectFinder {
  public:
-  EffectFinder(const Fit& fit, int predictor, double level, int threads)
-      : source_(in_source_columns(fit, {})),
+  EffectFinder(const ModelDraws& source, int predictor, double level, int threads)
+      : source_(in_source_columns(source, {})),
         predictor_(predictor),
-        reading_(reading_of(fit.model(), predictor)),
+        reading_(reading_of(source.model(), predictor)),
         level_(level),
         threads_(threads),
         levels_(reading_.measure) {
     std::set<std::string> curved;
     for (const DesignColumn& column : design().coefficients()) {
-      if (column.predictor == predictor) add_term(column, curved);
+      // The terms in cs() belong to the main formula.
+      const bool is_by_category =
+          design().predictors()[column.predictor].threshold > 0 && reading_.is_response;
+      if (column.predictor == predictor || is_by_category) add_term(column, curved);
     }
     for (const std::vector<std::string>& term : terms_) {
       for (const std::string& name : term) {
@@ -266,15 +222,22 @@ class EffectFinder {
     Expression expression = is_column || !variable.ends_with(')')
                                 ? Expression{.kind = Expression::Kind::name, .text = variable}
                                 : parse_expression(variable);
-    if (expression.is_call("scale")) expression = Expression(expression.arguments.at(0));
+    if (expression.is_call("scale") || expression.is_call("mi") || expression.is_call("me"))
+      expression = Expression(expression.arguments.at(0));
     const Scale scale = scale_of(substituted(std::move(expression), design().definitions()));
     return scale.transform == Scale::Transform::identity && lower_case(scale.units) == lower_case(column);
   }
 
   void add_term(const DesignColumn& column, std::set<std::string>& curved) {
+    // A smooth is shown as a curve, of which two points would tell little.
+    if (column.kind == DesignColumn::Kind::smooth) {
+      curved.insert(column.variables.front().columns.begin(), column.variables.front().columns.end());
+      return;
+    }
     std::vector<std::string> names;
     for (const TermVariable& variable : column.variables) {
       for (const std::string& name : variable.columns) {
+        if (variable.name.starts_with("me(") && name != variable.columns.front()) continue;  // its error
         if (!has_name(names, name)) names.push_back(name);
         if (!is_straight_in(variable.name, name)) curved.insert(name);
       }
@@ -383,7 +346,8 @@ class EffectFinder {
   }
 
   [[nodiscard]] Estimates levels_heading() const {
-    const std::string& subject = reading_.subject;
+    const std::string subject =
+        reading_.subject + (reading_.caveat.empty() ? "" : " (" + reading_.caveat + ")");
     if (reading_.measure == Reading::Measure::percent)
       return heading("comparisons", "Differences in " + subject + ", in per cent", "Difference",
                      {.units = "%", .form = Scale::Form::difference});
@@ -413,9 +377,9 @@ class EffectFinder {
   ComparisonList interactions_{Reading::Measure::difference};
 };
 
-LINDLEY_INLINE PredictorEffects effects_of_predictor(const Fit& fit, int predictor, double level,
+LINDLEY_INLINE PredictorEffects effects_of_predictor(const ModelDraws& source, int predictor, double level,
                                                      int threads) {
-  return EffectFinder(fit, predictor, level, threads).find();
+  return EffectFinder(source, predictor, level, threads).find();
 }
 
 }  // namespace lindley::detail

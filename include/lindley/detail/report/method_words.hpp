@@ -9,13 +9,13 @@
 
 namespace lindley::detail {
 
-// "psychometric family (with a falling Weibull curve and 2 alternatives)"
+// "psychometric family (with a falling Weibull curve and 2 alternatives)", "lognormal and Bernoulli families"
 LINDLEY_INLINE std::string family_words(const FamilySpec& spec);
 
 // "1,440 observations from 30 participants and 24 items".
 LINDLEY_INLINE std::string sample_phrase(const Design& design);
 
-// "treatment contrasts, with a as the reference level".
+// "treatment contrasts, with a as the reference level"; empty for a factor that is in no term.
 LINDLEY_INLINE std::string coding_phrase(const Design& design, const DataVariable& factor);
 
 // The family, the formulas, what varies by group, and the coding of each factor.

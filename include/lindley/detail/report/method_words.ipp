@@ -3,16 +3,20 @@
 #include "lindley/detail/report/method_words.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "lindley/detail/outcome/psychometric_form.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
+#include "lindley/detail/predict/effects_by_factor.hpp"
 #include "lindley/detail/report/references.hpp"
 #include "lindley/detail/report/term_names.hpp"
+#include "lindley/detail/report/term_words.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/wording/findings.hpp"
 #include "lindley/detail/wording/phrases.hpp"
@@ -26,10 +30,9 @@ LINDLEY_INLINE std::string sample_phrase(const Design& design) {
                                  ? prose_count(std::lround(design.trials_of(design.data()).sum()), "trial")
                                  : prose_count(design.rows().size, "observation");
   std::vector<std::string> groups;
-  for (const Grouping& grouping : design.groupings()) {
+  for (const Grouping& grouping : design.factors()) {
     const Index count = std::ssize(grouping.levels);
-    groups.push_back(prose_number(count) + " " +
-                     (count == 1 ? member_noun(grouping) : members_noun(grouping)));
+    groups.push_back(prose_number(count) + " " + noun_of_levels(design, grouping.name, count != 1));
   }
   return groups.empty() ? phrase : phrase + " from " + in_a_series(groups);
 }
@@ -39,12 +42,29 @@ inline bool has_contrasts(const Design& design, const DataVariable& factor) {
     return has_name(part.columns, factor.name) && part.coding != TermVariable::Coding::indicator;
   };
   const auto has_one = [&](const DesignColumn& column) {
-    return std::ranges::any_of(column.variables, is_contrast);
+    return column.kind != DesignColumn::Kind::smooth && std::ranges::any_of(column.variables, is_contrast);
   };
   return std::ranges::any_of(design.columns(), has_one);
 }
 
+// A factor may serve only to tell cutpoints or SDs apart.
+inline bool enters_a_term(const Design& design, const DataVariable& factor) {
+  return std::ranges::any_of(design.columns(), [&](const DesignColumn& column) {
+    return std::ranges::any_of(column.variables,
+                               [&](const TermVariable& part) { return has_name(part.columns, factor.name); });
+  });
+}
+
 LINDLEY_INLINE std::string coding_phrase(const Design& design, const DataVariable& factor) {
+  if (!enters_a_term(design, factor)) return "";
+  const auto is_its_step = [&](const MonotonicEffect& effect) {
+    return std::ranges::any_of(design.coefficients()[effect.coefficient].variables,
+                               [&](const TermVariable& part) {
+                                 return part.name.starts_with("mo(") && has_name(part.columns, factor.name);
+                               });
+  };
+  if (std::ranges::any_of(design.monotonic_effects(), is_its_step))
+    return "a monotonic effect, in this order";
   if (!has_contrasts(design, factor) || factor.levels.size() < 2) return "a coefficient for each level";
   const ContrastCoding coding = coding_of_factor(design, factor);
   if (coding.name == "treatment")
@@ -72,7 +92,7 @@ LINDLEY_INLINE std::string coding_phrase(const Design& design, const DataVariabl
 LINDLEY_INLINE std::string coding_sentences(const Design& design) {
   std::string text;
   for (const DataVariable& variable : design.variables()) {
-    if (variable.role != DataVariable::Role::factor) continue;
+    if (variable.role != DataVariable::Role::factor || !enters_a_term(design, variable)) continue;
     const std::string levels = variable.levels.size() <= most_named_in_words
                                    ? in_a_series(variable.levels)
                                    : prose_count(std::ssize(variable.levels), "level");
@@ -108,23 +128,29 @@ inline std::pair<std::string, std::string> variation_of(const Design& design, co
   std::vector<std::string> phrases;
   for (const DesignColumn& effect : grouping.effects) {
     DesignColumn term = effect;  // its name without the suffixes of its levels
-    term.name = effect.variables.empty() ? effect.name : "";
+    term.name = !effect.variables.empty() ? "" : (effect.alias.empty() ? effect.name : effect.alias);
     for (const TermVariable& part : effect.variables) term.name += (term.name.empty() ? "" : ":") + part.name;
-    if (!has_name(phrases, column_phrase(design, term))) phrases.push_back(column_phrase(design, term));
+    const std::string phrase =
+        effect.is_penalised() ? "the curve " + effect.term : column_phrase(design, term);
+    if (!has_name(phrases, phrase)) phrases.push_back(phrase);
   }
   const std::string what = series_of_phrases(phrases);
-  if (grouping.effects.size() == 1) return {what, ""};
-  if (grouping.blocks.size() == grouping.effects.size()) return {what, ", without correlations"};
-  return {what, grouping.blocks.size() == 1 ? ", with correlations among them"
-                                            : ", with correlations as the formulas state"};
+
+  std::string how = grouping.is_student ? ", by a Student t distribution" : "";
+  if (std::ranges::any_of(grouping.effects, is_for_some_levels))
+    how += ", with SDs of their own in each group";
+  if (grouping.effects.size() == 1 || (phrases.size() == 1 && !how.empty())) return {what, how};
+  if (grouping.blocks.size() == grouping.effects.size()) return {what, how + ", without correlations"};
+  return {what, how + (grouping.blocks.size() == 1 ? ", with correlations among them"
+                                                   : ", with correlations as the formulas state")};
 }
 
 inline std::string variation_sentences(const Design& design) {
   std::string text;
   std::vector<std::string> across;
-  const std::vector<Grouping>& groupings = design.groupings();
+  const std::span<const Grouping> groupings = design.factors();
   for (std::size_t g = 0; g < groupings.size(); ++g) {
-    across.push_back(members_noun(groupings[g]));
+    across.push_back(noun_of_levels(design, groupings[g].name));
     const auto variation = variation_of(design, groupings[g]);
     if (g + 1 < groupings.size() && variation == variation_of(design, groupings[g + 1])) continue;
     add_sentence(text, as_sentence(variation.first + " varied across " +
@@ -144,8 +170,13 @@ inline std::string curve_parameters_sentence(const AnyModel& model, const Psycho
 }
 
 LINDLEY_INLINE std::string family_words(const FamilySpec& spec) {
-  std::string words = spec.name + " family";
-  replace_everywhere(words, "_", " ");
+  if (!spec.parts.empty()) {
+    std::vector<std::string> titles;
+    for (const FamilySpec& part : spec.parts)
+      append_new(titles, std::array{words_of_family_name(part.name).title});
+    return in_a_series(titles) + (titles.size() > 1 ? " families" : " family");
+  }
+  std::string words = words_of_family_name(spec.name).title + " family";
   if (spec.curve.empty()) return words;
   const auto constant = [&](const char* name) {
     return spec.constants.contains(name) ? spec.constants.at(name) : -1;
@@ -162,35 +193,65 @@ LINDLEY_INLINE std::string family_words(const FamilySpec& spec) {
   return words + " (with " + in_a_series(std::move(parts)) + ")";
 }
 
-LINDLEY_INLINE std::string structure_sentences(const AnyModel& model) {
-  const Design& design = model.design();
+// "rt with a likelihood of the gamma family and the log link".
+inline std::string likelihood_words(const AnyModel& model) {
   const FamilySpec& spec = model.family().spec;
-  std::string text = "We fitted a Bayesian " + std::string(design.is_grouped() ? "hierarchical " : "") +
-                     "model of " + plain_response_name(design) + " with a likelihood of the " +
-                     family_words(spec);
+  std::string text = plain_response_name(model.design()) + " with a likelihood of the " + family_words(spec);
   if (spec.bounds.size() == 2)
     text += " on a scale from " + styled_number(spec.bounds[0]) + " to " + styled_number(spec.bounds[1]);
-  const Link link = model.likelihood().parameters()[0].link;
+  const Likelihood& likelihood = model.likelihood();
+  const Link link = likelihood.parameters()[0].link;
   const std::string link_words = spec.link.empty() && link != Link::identity ? link_name(link) : spec.link;
-  if (!link_words.empty() && !model.likelihood().has_stimulus()) text += " and the " + link_words + " link";
-  text += ". In the notation of brms, its " +
-          std::string(design.formulas().size() > 1 ? "formulas were " : "formula was ") +
-          joined(design.formulas(), "; ") + ".";
-  if (const auto form = psychometric_form(model)) add_sentence(text, curve_parameters_sentence(model, *form));
+
+  if (!link_words.empty() && !is_mixture(model) && !likelihood.has_stimulus())
+    text += " and the " + link_words + " link";
+  return text;
+}
+
+LINDLEY_INLINE std::string structure_sentences(const AnyModel& model) {
+  const Design& design = model.design();
+  const std::vector<AnyModel> responses = model.each_response();
+  std::string text = "We fitted a Bayesian " + std::string(design.is_grouped() ? "hierarchical " : "") +
+                     "model of " + joined(mapped(responses, likelihood_words), ", and of ") +
+                     ". In the notation of brms, its " +
+                     (design.formulas().size() > 1 ? "formulas were " : "formula was ") +
+                     joined(design.formulas(), "; ") + ".";
+  std::vector<std::string> meanings;
+  for (const AnyModel& response : responses) {
+    if (const auto form = psychometric_form(response))
+      meanings.push_back(curve_parameters_sentence(response, *form));
+    append_new(meanings, std::array{family_sentences(response), term_sentences(response.design())});
+  }
+  for (const std::string& sentences : meanings) add_sentence(text, sentences);
+  add_sentence(text, latent_sentences(design));
   add_sentence(text, variation_sentences(design));
+  if (responses.size() > 1) {
+    add_sentence(text, model.has_rescor() ? "The responses' residuals could correlate."
+                                          : "Given all that predicted them, the responses were independent.");
+  }
   return text;
 }
 
 // Rows of the prior table that a sentence can name at once: "the SDs of alpha across participants".
-inline std::string kind_of_prior(const Prior& prior) {
+inline std::string kind_of_prior(const Design& design, const Prior& prior) {
   const PriorTarget& target = prior.target;
-  const std::string parameter = target.dpar + target.nlpar, of = parameter.empty() ? "" : " of " + parameter;
-  if (target.class_name == "cor") return "the correlations across " + members_noun({.name = target.group});
-  if (target.class_name == "sd") return "the SDs" + of + " across " + members_noun({.name = target.group});
-  if (target.class_name == "cutpoints") return "the cutpoints";
+  const std::string parameter = target.dpar + target.nlpar,
+                    whose = target.resp.empty() ? "" : " of " + target.resp;
+  const std::string of = (parameter.empty() ? "" : " of " + parameter) + whose;
+  const std::map<std::string, std::string> of_terms{{"sds", "the SDs of the smooths' wiggles"},
+                                                    {"simo", "the shares of the monotonic steps"},
+                                                    {"ar", "the autoregressive coefficients"},
+                                                    {"df", "the degrees of freedom of the group effects"},
+                                                    {"meanme", "the mean of a covariate's true values"},
+                                                    {"sdme", "the SD of a covariate's true values"},
+                                                    {"rescor", "the residual correlations"}};
+  if (of_terms.contains(target.class_name)) return of_terms.at(target.class_name) + of;
+  if (target.class_name == "cor") return "the correlations across " + noun_of_levels(design, target.group);
+  if (target.class_name == "sd") return "the SDs" + of + " across " + noun_of_levels(design, target.group);
+  if (target.class_name == "cutpoints") return "the cutpoints" + whose;
   if (target.class_name == "Intercept" || (target.class_name == "b" && target.coef == "Intercept"))
     return "the intercept" + of;
-  return target.class_name == "b" ? "the coefficients" + of : target.class_name;
+  return target.class_name == "b" ? "the coefficients" + of : target.class_name + whose;
 }
 
 inline std::string prior_words(const PriorTable::Row& row) {
@@ -205,16 +266,25 @@ inline std::vector<std::pair<std::string, std::vector<std::string>>> priors_by_t
                                                                                     const PriorTable& table) {
   constexpr std::size_t most_distinct = 3;
   std::map<std::string, std::set<std::string>> texts, families;
+  // Cutpoints take the class Intercept too.
+  const auto kind_of = [&](const PriorTable::Row& row) {
+    Prior prior = row.prior;
+    const auto is_cutpoint = [&](const ModelParameter& one) {
+      return one.role == FamilyParameter::Role::cutpoint && row.parameter.starts_with(one.variable);
+    };
+    if (std::ranges::any_of(model.priors().parameters, is_cutpoint)) prior.target.class_name = "cutpoints";
+    return kind_of_prior(model.design(), prior);
+  };
   for (const PriorTable::Row& row : table.rows) {
-    texts[kind_of_prior(row.prior)].insert(prior_words(row));
-    families[kind_of_prior(row.prior)].insert(row.prior.distribution.name());
+    texts[kind_of(row)].insert(prior_words(row));
+    families[kind_of(row)].insert(row.prior.distribution.name());
   }
   const ReadableNames names(model);
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const PriorTable::Row& row : table.rows) {
-    std::string kind = kind_of_prior(row.prior), text = prior_words(row);
+    std::string kind = kind_of(row), text = prior_words(row);
     const Index rows = std::ranges::count_if(
-        table.rows, [&](const PriorTable::Row& other) { return kind_of_prior(other.prior) == kind; });
+        table.rows, [&](const PriorTable::Row& other) { return kind_of(other) == kind; });
     const bool is_single = row.prior.target.class_name == "b" || row.prior.target.class_name == "sd";
     if (texts[kind].size() > most_distinct ||
         (texts[kind].size() > 1 && (rows > Index{most_named_in_words} || !is_single))) {
@@ -251,12 +321,17 @@ LINDLEY_INLINE std::string priors_sentences(const AnyModel& model, const PriorTa
   if (!sources.empty())
     add_sentence(text, "Priors came from " + in_a_series(sources) + " where the table of priors says so.");
   if (any_row([](const PriorTable::Row& row) {
-        return row.prior.target.class_name == "sd" && !row.prior.on_variance;
+        return (row.prior.target.class_name == "sd" || row.prior.target.class_name == "sds") &&
+               !row.prior.on_variance;
       }))
     add_sentence(text, "The priors of SDs were restricted to positive values.");
-  if (any_row([](const PriorTable::Row& row) { return row.prior.target.class_name == "cor"; }))
+  if (any_row([](const PriorTable::Row& row) {
+        return row.prior.target.class_name == "cor" || row.prior.target.class_name == "rescor";
+      }))
     add_sentence(text, "The LKJ distribution is a prior for a whole correlation matrix (" +
                            citation(Work::lkj) + ").");
+  if (!model.priors().ordered_intercepts.empty())
+    add_sentence(text, "The intercepts of components that could swap were kept in increasing order.");
   if (!model.priors().centrings.empty())
     add_sentence(text, "An intercept's prior applied at the means of its predictors.");
   if (std::ranges::any_of(model.priors().groups,

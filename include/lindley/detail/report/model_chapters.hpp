@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "lindley/core/config.hpp"
 #include "lindley/model/model.hpp"
@@ -14,10 +13,11 @@ LINDLEY_INLINE Chapter data_chapter(const AnyModel& model);
 LINDLEY_INLINE Chapter model_chapter(const AnyModel& model);
 LINDLEY_INLINE Chapter priors_chapter(const AnyModel& model);
 
-// Figures of those chapters. The first of `by` counts, and by default the first factor.
-LINDLEY_INLINE Figure distribution_figure(const AnyModel& model, std::vector<std::string> by);
-LINDLEY_INLINE Figure observed_means_figure(const AnyModel& model, std::vector<std::string> by);
-LINDLEY_INLINE Figure prior_predictions_figure(const AnyModel& model);
+// Not so in `0 + f + (1 | id)`, whose levels have no intercept for a deviation to add to; nor for a smooth.
+LINDLEY_INLINE bool has_total_effects(const AnyModel& model, const std::string& grouping);
+
+// Of the response with this name, which a model of one response needs not give.
+LINDLEY_INLINE Figure prior_predictions_figure(const AnyModel& model, const std::string& response);
 
 }  // namespace lindley::detail
 

@@ -7,10 +7,12 @@
 #include <filesystem>
 #include <utility>
 
-#include "lindley/data/describe.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/plot/model_units.hpp"
+#include "lindley/detail/predict/own_values.hpp"
 #include "lindley/detail/report/method_words.hpp"
+#include "lindley/detail/report/observed_section.hpp"
+#include "lindley/detail/report/term_words.hpp"
 #include "lindley/detail/stored/fit_record.hpp"
 #include "lindley/detail/table/sharing.hpp"
 #include "lindley/detail/text/positions.hpp"
@@ -18,10 +20,10 @@
 #include "lindley/family/psychometric.hpp"
 #include "lindley/model/summary.hpp"
 #include "lindley/plot/checks.hpp"
-#include "lindley/plot/data.hpp"
 #include "lindley/plot/individuals.hpp"
 #include "lindley/plot/priors.hpp"
 #include "lindley/plot/psychometric.hpp"
+#include "lindley/predict/group_effects.hpp"
 #include "lindley/predict/model_draws.hpp"
 #include "lindley/predict/psychometric_summary.hpp"
 #include "lindley/predict/replicates.hpp"
@@ -93,6 +95,11 @@ inline Section rows_section(const Design& design) {
   if (!gaps.empty()) sheet.notes.push_back("Missing values: " + in_a_series(gaps) + ".");
 
   Section section{.contents = {sheet}, .method = "We analysed " + sample_phrase(design) + "."};
+  for (const Design& response : design.responses()) {
+    if (response.rows().size < design.rows().size)
+      add_sentence(section.method, "Of these, " + prose_number(response.rows().size) + " had a value of " +
+                                       plain_response_name(response) + ".");
+  }
   if (!conditions.empty()) {
     add_sentence(section.method, "Of " + prose_count(given, "row") + ", we kept those that met, in turn, " +
                                      in_a_series(conditions) + ".");
@@ -112,7 +119,7 @@ inline Sheet grouping_sizes(const Design& design) {
                           {"fewest", "Fewest rows"},
                           {"median", "Median"},
                           {"most", "Most"}}};
-  for (std::size_t g = 0; g < design.groupings().size(); ++g) {
+  for (std::size_t g = 0; g < design.factors().size(); ++g) {
     const Grouping& grouping = design.groupings()[g];
     Vector sizes = Vector::Zero(std::ssize(grouping.levels));
     for (const int level : design.rows().groups[g].level) ++sizes[level];
@@ -122,82 +129,29 @@ inline Sheet grouping_sizes(const Design& design) {
   return sheet;
 }
 
-// `values` stand in for the response, which may be an expression or hold labels.
-inline Table with_response_column(const Design& design, const Vector& values) {
-  return design.data().with({design.response_name(), std::vector<double>(values.begin(), values.end())});
-}
-
-inline Sheet observed_successes(const Design& design, const std::string& response,
-                                const std::vector<std::string>& by) {
-  const DesignRows& rows = design.rows();
-  const Descriptives successes = describe(with_response_column(design, rows.response), response, by);
-  const Descriptives trials =
-      describe(with_response_column(design, design.trials_of(design.data())), response, by);
-  Sheet sheet{.key = "descriptives", .title = "Observed " + plain_response_name(design)};
-  for (const std::string& factor : by) sheet.columns.push_back({factor, factor});
-  sheet.columns.insert(sheet.columns.end(),
-                       {{"rows", "Rows"}, {"trials", "Trials"}, {"proportion", "Successes", Style::share}});
-  for (std::size_t i = 0; i < trials.groups.size(); ++i) {
-    const Descriptives::Group& group = trials.groups[i];
-    auto& row = sheet.rows.emplace_back(group.labels.begin(), group.labels.end());
-    row.insert(row.end(), {group.n, Index{std::lround(group.mean * static_cast<double>(group.n))},
-                           successes.groups[i].mean / group.mean});
-  }
-  return sheet;
-}
-
-// In back-quotes only if it must be.
-inline std::string quoted_response(const Design& design) {
-  return to_text(parse_expression("`" + design.response_name() + "`"));
-}
-
-LINDLEY_INLINE Figure distribution_figure(const AnyModel& model, std::vector<std::string> by) {
-  const Design& design = model.design();
-  if (by.empty()) by = leading_factors(design, 9);
-  return plot_distribution(with_response_column(design, observed_responses(model)), quoted_response(design),
-                           {.by = by.empty() ? "" : by[0]});
-}
-
-LINDLEY_INLINE Figure observed_means_figure(const AnyModel& model, std::vector<std::string> by) {
-  const Design& design = model.design();
-  if (by.empty()) by = leading_factors(design, 24);
-  if (by.empty()) throw Error("the model has no factor by which to show means; name a column");
-  const std::string participant = design.is_grouped() ? design.grouping_names()[0] : "";
-  const bool has_lines = design.data().has(participant) && participant != by[0];
-  return plot_observed_means(with_response_column(design, observed_responses(model)), quoted_response(design),
-                             by[0], {.participant = has_lines ? participant : ""});
-}
-
-inline Section response_section(const AnyModel& model) {
-  const Design& design = model.design();
-  const Table numbers = with_response_column(design, observed_responses(model));
-  const std::vector<std::string> by = leading_factors(design, 24);
-  Section section{.title = "The response"};
-  add_if_possible(section, "the observed response", [&] {
-    const std::string response = quoted_response(design);
-    if (model.family().counts_successes()) {
-      section.contents.emplace_back(observed_successes(design, response, by));
-      return;
-    }
-    Sheet sheet = tabulate(describe(numbers, response, by));
-    sheet.title = "Observed " + response_title(model);
-    section.contents.emplace_back(sheet);
-    section.contents.emplace_back(distribution_figure(model, {}));
-    if (!by.empty()) section.contents.emplace_back(observed_means_figure(model, {}));
-  });
-  return section;
-}
-
 LINDLEY_INLINE Chapter data_chapter(const AnyModel& model) {
   Section rows = rows_section(model.design());
   if (model.design().is_grouped()) rows.contents.emplace_back(grouping_sizes(model.design()));
-  return {"Data", {std::move(rows), response_section(model)}};
+  Chapter chapter{"Data", {std::move(rows)}};
+  append_all(chapter.sections, mapped(model.each_response(), response_section));
+  return chapter;
 }
 
 inline std::string response_coding(const AnyModel& model) {
   const std::vector<std::string>& labels = model.design().response_labels();
   const std::string name = plain_response_name(model.design());
-  if (model.design().is_ordinal()) return labels.empty() ? "" : name + " is ordered " + joined(labels, " < ");
+  const std::vector<std::string>& decisions = model.design().family_use().decisions;
+  if (has_decision_times(model)) {
+    const std::string decision = decision_name(model.design());
+    return model.likelihood().traits().main_names.empty()
+               ? "the upper boundary is " + decision + " = " + decisions.back() + ", and the lower " +
+                     decisions.front()
+               : "the decisions are " + decision + " = " + in_a_series(decisions);
+  }
+  if (is_nominal(model))
+    return "the reference category is " + name + " = " + model.design().family_use().categories.front();
+  if (model.family().has_categories())
+    return labels.empty() ? "" : name + " is ordered " + joined(labels, " < ");
   if (!labels.empty())
     return "a success is " + name + " = " + labels.back() + ", and a failure " + labels.front();
   if (model.design().rows().has_trials()) return name + " counts the successes among a row's trials";
@@ -212,27 +166,33 @@ LINDLEY_INLINE Chapter model_chapter(const AnyModel& model) {
     sheet.columns.push_back({lower_case(heading), heading});
     sheet.rows[0].emplace_back(text);
   };
-  // A typed curve stands in the formula.
-  const std::string equation = model.family().has_stimulus
-                                   ? PsychometricFunction(model.family().spec).equation(stimulus_name(model))
-                                   : "";
-  const std::string coding = response_coding(model);
+  std::string method = structure_sentences(model);
   add("Family", family_text(model.family().spec));
-  add("Psychometric function", equation);
-  add("Response", coding);
+  for (const AnyModel& response : model.each_response()) {
+    // A typed curve stands in the formula.
+    const std::string equation =
+        response.family().has_stimulus
+            ? PsychometricFunction(response.family().spec).equation(stimulus_name(response))
+            : "";
+    const std::string coding = response_coding(response);
+    add("Psychometric function" + response_in_title(response.design()), equation);
+    add("Response" + response_in_title(response.design()), coding);
+    if (!equation.empty()) add_sentence(method, "Its psychometric function was " + equation + ".");
+    if (!coding.empty()) add_sentence(method, as_sentence("in this model, " + coding));
+  }
   for (std::size_t i = 0; i < design.formulas().size(); ++i) {
     add(i == 0 ? "Formula" : "Formula " + std::to_string(i + 1), design.formulas()[i]);
   }
+  for (const auto& [name, value] : design.options().state.start) add("Start of " + name, value);
+  for (const auto& [name, value] : design.options().state.update) add("Update of " + name, value);
   for (int p = 0; p < std::ssize(design.predictors()); ++p) {
-    add("Scale of " + design.predictors()[p].name, predictor_unit(model, p));
+    if (design.predictors()[p].threshold == 0)
+      add("Scale of " + predictor_title(design, p), predictor_unit(model, p));
   }
-  std::string method = structure_sentences(model);
-  if (!equation.empty()) add_sentence(method, "Its psychometric function was " + equation + ".");
-  if (!coding.empty()) add_sentence(method, as_sentence("in this model, " + coding));
   for (const DataVariable& variable : design.variables()) {
-    if (variable.role == DataVariable::Role::factor)
-      add("Levels of " + variable.name,
-          in_a_series(variable.levels) + "; " + coding_phrase(design, variable));
+    if (variable.role != DataVariable::Role::factor) continue;
+    const std::string coding = coding_phrase(design, variable);
+    add("Levels of " + variable.name, in_a_series(variable.levels) + (coding.empty() ? "" : "; " + coding));
   }
   add_sentence(method, coding_sentences(design));
   return {"Model", {{.contents = {sheet}, .method = std::move(method)}}};
@@ -243,6 +203,7 @@ inline Sheet priors_for_readers(PriorTable table) {
   for (PriorTable::Row& row : table.rows) {
     if (!has_own_source(row.prior)) row.prior.source = "stated";
     if (row.prior.target.class_name == "cor") row.parameter = "correlations across " + row.prior.target.group;
+    if (row.prior.target.class_name == "rescor") row.parameter = "residual correlations";
   }
   Sheet sheet = tabulate(table);
   const auto at = static_cast<Index>(
@@ -252,12 +213,24 @@ inline Sheet priors_for_readers(PriorTable table) {
   return sheet;
 }
 
-LINDLEY_INLINE Figure prior_predictions_figure(const AnyModel& model) {
+LINDLEY_INLINE Figure prior_predictions_figure(const AnyModel& model, const std::string& response) {
   constexpr int data_sets = 30;
-  if (is_psychometric(model)) return plot_prior_curves(model);
-  ReplicatedData data = replicated_data(prior_draws(model, {.draws = data_sets}), {.draws = data_sets});
+  if (is_psychometric(model.response(response))) return plot_prior_curves(model.response(response));
+  ReplicatedData data =
+      replicated_data(prior_draws(model, {.draws = data_sets}).response(response), {.draws = data_sets});
   data.observed = Vector();
   return plot_replicates(data);
+}
+
+LINDLEY_INLINE bool has_total_effects(const AnyModel& model, const std::string& grouping) {
+  const Index g = grouping_position(model.design(), grouping);
+  const std::vector<Index> effects = plain_effects(model.design().groupings()[g]);
+  try {
+    for (const Index effect : effects) static_cast<void>(own_effect(model, g, effect));
+  } catch (const Error&) {
+    return false;
+  }
+  return !effects.empty();
 }
 
 LINDLEY_INLINE Chapter priors_chapter(const AnyModel& model) {
@@ -270,8 +243,10 @@ LINDLEY_INLINE Chapter priors_chapter(const AnyModel& model) {
     implied.contents.emplace_back(
         "These use the design but not the responses. Priors that predict impossible data, or rule out "
         "plausible data, deserve another look, above all before a Bayes factor.");
-    implied.contents.emplace_back(prior_predictions_figure(model));
-    if (model.design().is_grouped()) implied.contents.emplace_back(plot_implied_effects(model));
+    for (const Design& response : model.design().each_response())
+      implied.contents.emplace_back(prior_predictions_figure(model, response.response_key()));
+    if (model.design().is_grouped() && has_total_effects(model, ""))
+      implied.contents.emplace_back(plot_implied_effects(model));
   });
   return {"Priors", {std::move(stated), std::move(implied)}};
 }

@@ -7,6 +7,7 @@
 #include "lindley/core/config.hpp"
 #include "lindley/model/fit.hpp"
 #include "lindley/predict/checks.hpp"
+#include "lindley/predict/decision_checks.hpp"
 #include "lindley/report/document.hpp"
 #include "lindley/report/report_options.hpp"
 
@@ -17,17 +18,20 @@ struct ModelCheck {
   std::vector<Problem> problems{};  // for the verdict
 };
 
-LINDLEY_INLINE ModelCheck check_of_whole_sample(const Fit& fit, const ReportOptions& options);
-LINDLEY_INLINE ModelCheck check_of_participants(const Fit& fit,
+// The first two are of one response.
+LINDLEY_INLINE ModelCheck check_of_whole_sample(const ModelDraws& source, const ReportOptions& options);
+LINDLEY_INLINE ModelCheck check_of_participants(const ModelDraws& source,
                                                 const ReportOptions& options);  // needs a grouping
 LINDLEY_INLINE ModelCheck check_of_priors(const Fit& fit, const ReportOptions& options);
 
 // The checks that those sections show. A model with no factor and no stimulus has none by condition.
-LINDLEY_INLINE PredictiveCheck overall_check(const Fit& fit, double level, int threads);
-LINDLEY_INLINE std::optional<PredictiveCheck> condition_check(const Fit& fit, double level, int threads);
-LINDLEY_INLINE PredictiveCheck each_participant_check(const Fit& fit, double level, int threads);
+LINDLEY_INLINE PredictiveCheck overall_check(const ModelDraws& source, double level, int threads);
+LINDLEY_INLINE std::optional<PredictiveCheck> condition_check(const ModelDraws& source, double level,
+                                                              int threads);
+LINDLEY_INLINE PredictiveCheck each_participant_check(const ModelDraws& source, double level, int threads);
 
-LINDLEY_INLINE Figure replicates_figure(const Fit& fit, int threads);
+LINDLEY_INLINE DecisionCheck decisions_check(const ModelDraws& source, double level, int threads);
+LINDLEY_INLINE Figure replicates_figure(const ModelDraws& source, int threads);
 
 }  // namespace lindley::detail
 

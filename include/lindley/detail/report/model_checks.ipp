@@ -8,14 +8,17 @@
 #include <string>
 #include <utility>
 
+#include "lindley/core/special.hpp"
 #include "lindley/detail/outcome/response_scale.hpp"
 #include "lindley/detail/plot/model_units.hpp"
 #include "lindley/detail/report/method_words.hpp"
 #include "lindley/detail/report/references.hpp"
 #include "lindley/detail/report/term_names.hpp"
+#include "lindley/detail/report/term_words.hpp"
 #include "lindley/detail/wording/findings.hpp"
 #include "lindley/evidence/power_scaling.hpp"
 #include "lindley/plot/checks.hpp"
+#include "lindley/plot/decision_checks.hpp"
 #include "lindley/plot/psychometric.hpp"
 #include "lindley/predict/psychometric_summary.hpp"
 #include "lindley/predict/replicates.hpp"
@@ -23,21 +26,26 @@
 namespace lindley::detail {
 
 // Fewer data sets where they are large, but enough for a 95% interval.
-inline CheckOptions report_check_options(const Fit& fit, double level, int threads) {
+inline CheckOptions report_check_options(const ModelDraws& source, double level, int threads) {
   constexpr Index simulated_rows = 10'000'000;
-  const Index draws = std::clamp<Index>(simulated_rows / fit.model().design().rows().size, 200, 1000);
-  return {.draws = std::min(draws, fit.draws().size()), .level = level, .threads = threads};
+  const Index draws = std::clamp<Index>(simulated_rows / source.design().rows().size, 200, 1000);
+  return {.draws = std::min(draws, source.draws().size()), .level = level, .threads = threads};
 }
 
 // The mean is fitted, so it is the tails and the ends of the scale that show a wrong family.
 inline std::vector<Statistic> telling_statistics(const AnyModel& model) {
-  if (model.family().counts_successes()) return {"proportion"};
+  const AnyFamily& family = model.likelihood().traits();
+  if (family.counts_successes()) return {"proportion"};
+  if (is_nominal(model) || is_circular(model)) return {};  // their own defaults
   std::vector<Statistic> statistics{"mean", "sd"};
-  const FamilyParameter& location = model.likelihood().parameters()[0];
-  const Vector& y = model.design().rows().response;
-  if (model.likelihood().support().upper < infinity) {
+  const Support& support = model.likelihood().support();
+  Observation between = model.design().rows().observation(0);
+  between.response += 0.5;
+  const bool is_whole =
+      family.measure ? family.is_discrete() : model.likelihood().objection(between).has_value();
+  if (support.upper < infinity && (is_whole || family.has_point_mass(support.lower))) {
     for (Statistic& end : scale_ends(model)) statistics.push_back(std::move(end));
-  } else if (location.link != Link::identity && model.likelihood().objection({.response = y[0] + 0.5})) {
+  } else if (is_whole || family.has_point_mass(0)) {
     statistics.insert(statistics.end(), {"mean(y == 0)", "max"});
   } else {
     statistics.insert(statistics.end(), {"quantile(0.05)", "quantile(0.95)"});
@@ -45,109 +53,184 @@ inline std::vector<Statistic> telling_statistics(const AnyModel& model) {
   return statistics;
 }
 
-LINDLEY_INLINE Figure replicates_figure(const Fit& fit, int threads) {
+LINDLEY_INLINE Figure replicates_figure(const ModelDraws& source, int threads) {
   return plot_replicates(
-      replicated_data(fit, {.draws = std::min<Index>(30, fit.draws().size()), .threads = threads}));
+      replicated_data(source, {.draws = std::min<Index>(30, source.draws().size()), .threads = threads}));
 }
 
-LINDLEY_INLINE PredictiveCheck overall_check(const Fit& fit, double level, int threads) {
-  CheckOptions options = report_check_options(fit, level, threads);
-  options.statistics = telling_statistics(fit.model());
-  return predictive_check(fit, options);
+LINDLEY_INLINE PredictiveCheck overall_check(const ModelDraws& source, double level, int threads) {
+  CheckOptions options = report_check_options(source, level, threads);
+  options.statistics = telling_statistics(source.model());
+  return predictive_check(source, options);
 }
 
-LINDLEY_INLINE std::optional<PredictiveCheck> condition_check(const Fit& fit, double level, int threads) {
-  const AnyModel& model = fit.model();
-  CheckOptions options = report_check_options(fit, level, threads);
+LINDLEY_INLINE std::optional<PredictiveCheck> condition_check(const ModelDraws& source, double level,
+                                                              int threads) {
+  const AnyModel& model = source.model();
+  CheckOptions options = report_check_options(source, level, threads);
   options.by = leading_factors(model.design(), 12);
   if (is_psychometric(model) && model.design().data().has(stimulus_name(model))) {
     options.by.resize(std::min<std::size_t>(options.by.size(), 1));
     options.binned = stimulus_name(model);
   }
   if (options.by.empty() && options.binned.empty()) return std::nullopt;
-  return predictive_check(fit, options);
+  return predictive_check(source, options);
 }
 
-LINDLEY_INLINE PredictiveCheck each_participant_check(const Fit& fit, double level, int threads) {
-  const Design& design = fit.model().design();
+LINDLEY_INLINE PredictiveCheck each_participant_check(const ModelDraws& source, double level, int threads) {
+  const Design& design = source.design();
   std::map<int, Index> sizes;
   for (const int member : design.rows().groups[grouping_position(design, "")].level) ++sizes[member];
-  CheckOptions options = report_check_options(fit, level, threads);
-  if (!fit.model().family().counts_successes() &&
+  CheckOptions options = report_check_options(source, level, threads);
+  if (!source.model().family().counts_successes() && !is_nominal(source.model()) &&
+      !is_circular(source.model()) &&
       std::ranges::all_of(sizes, [](const auto& entry) { return entry.second > 1; }))
     options.statistics = {"mean", "sd"};
-  return participant_check(fit, options);
+  return participant_check(source, options);
+}
+
+LINDLEY_INLINE DecisionCheck decisions_check(const ModelDraws& source, double level, int threads) {
+  return check_decisions(source, {.by = leading_factors(source.design(), 12),
+                                  .draws = report_check_options(source, level, threads).draws,
+                                  .level = level,
+                                  .threads = threads});
 }
 
 // A miss counts if chance would hardly give one so large among this many, and if it is large enough to
 // matter: with many rows, the slightest departure leaves the interval.
-inline std::vector<std::size_t> grave_misses(const AnyModel& model, const PredictiveCheck& check) {
-  constexpr double rarest = 0.005, least_share = 0.03, least_sds = 0.1;
-  const double least_z = std::sqrt(2 * std::log(25.0 * static_cast<double>(check.rows.size() + 3)));
-  const double spread = sd(observed_responses(model));
-  std::vector<std::size_t> grave;
+class MissJudge {
+ public:
+  MissJudge(const AnyModel& model, std::size_t comparisons)
+      : least_z_(std::sqrt(2 * std::log(25.0 * static_cast<double>(comparisons + 3)))),
+        spread_(sd(observed_responses(model))) {}
+
+  // `side` is the replicates' SD on the side of the observed value, since they may be skewed or have wild
+  // tails.
+  [[nodiscard]] bool is_grave(double gap, double side, double p_value, bool is_share) const {
+    constexpr double rarest = 0.005, least_share = 0.03, least_sds = 0.1;
+    return std::min(p_value, 1 - p_value) <= rarest && gap > least_z_ * side &&
+           gap > (is_share ? least_share : least_sds * spread_);
+  }
+
+ private:
+  double least_z_;
+  double spread_;
+};
+
+inline std::vector<std::string> grave_misses(const AnyModel& model, const PredictiveCheck& check) {
+  const MissJudge judge(model, check.rows.size());
+  std::vector<std::string> grave;
   for (const std::size_t i : rows_outside_interval(check)) {
     const PredictiveCheck::Row& row = check.rows[i];
     const QuantityView replicates = check.draws().column(static_cast<Index>(i));
-    // From the quantiles on the observed side, since replicates may be skewed or have wild tails.
-    const double centre = median(replicates), gap = std::abs(row.observed - centre);
+    const double centre = median(replicates);
     const double side = std::abs(quantile(replicates, row.observed > centre ? 0.975 : 0.025) - centre) / 1.96;
-    const bool is_rare = std::min(row.p_value, 1 - row.p_value) <= rarest && gap > least_z * side;
-    if (is_rare && gap > (row.units == Statistic::Units::share ? least_share : least_sds * spread))
-      grave.push_back(i);
+    if (judge.is_grave(std::abs(row.observed - centre), side, row.p_value,
+                       row.units == Statistic::Units::share))
+      grave.push_back(miss_words(check, i));
   }
   return grave;
 }
 
-inline void add_check(ModelCheck& result, const AnyModel& model, const PredictiveCheck& check,
-                      const std::string& lead) {
+inline std::vector<std::string> grave_misses(const AnyModel& model, const DecisionCheck& check) {
+  const MissJudge judge(model, check.rows.size() * (1 + check.quantiles.size()));
+  const double z = normal_quantile((1 + check.level) / 2);
+  std::vector<std::string> grave;
+  for (const DecisionCheck::Row& row : check.rows) {
+    const auto examine = [&](const DecisionCheck::Comparison& one, const std::string& what, bool is_share) {
+      const double end = one.observed > one.predicted ? one.interval.upper : one.interval.lower;
+      if (!judge.is_grave(std::abs(one.observed - one.predicted), std::abs(end - one.predicted) / z,
+                          one.p_value, is_share))
+        return;
+      grave.push_back("the observed " + what + " of " + check.decision + " = " + row.decision + " (" +
+                      row.group + ") was " + estimate_words(one.observed, one.interval).estimate +
+                      ", against a predicted " + estimate_text(one.predicted, one.interval));
+    };
+    examine(row.proportion, "proportion", true);
+    for (std::size_t q = 0; q < row.times.size(); ++q)
+      examine(row.times[q], percent_text(check.quantiles[q]) + " quantile of the times", false);
+  }
+  return grave;
+}
+
+// Recorded rewards don't belong to simulated choices, so such replicates may miss though the model is right.
+inline bool can_be_replicated(const AnyModel& model) {
+  return columns_without_feedback(model.design()).empty();
+}
+
+// "for rt, " in a model of several responses.
+inline std::string lead_of_response(const Design& design) {
+  return design.response_key().empty() ? "" : "for " + plain_response_name(design) + ", ";
+}
+
+void add_check(ModelCheck& result, const AnyModel& model, const Tabular auto& check,
+               const std::string& lead) {
   constexpr std::size_t most_named = 3;
   Sheet sheet = tabulate(check);
   sheet.title = "Predictive check " + lead;
   result.section.contents.insert(result.section.contents.end(), {plot_check(check), sheet});
-  add_sentence(result.section.finding, as_sentence(lead + ", " + finding_of(check)));
-  std::vector<std::size_t> grave = grave_misses(model, check);
-  if (grave.empty() || !result.problems.empty()) return;
+  add_sentence(result.section.finding,
+               as_sentence(lead_of_response(model.design()) + lead + ", " + finding_of(check)));
+  std::vector<std::string> grave = grave_misses(model, check);
+  if (grave.empty() || !result.problems.empty() || !can_be_replicated(model)) return;
   grave.resize(std::min(grave.size(), most_named));
-  std::vector<std::string> misses;
-  misses.reserve(grave.size());
-  for (const std::size_t row : grave) misses.push_back(miss_words(check, row));
+
   result.problems.push_back({Severity::warning, "misfit",
-                             "The model does not reproduce its data: " + joined(misses, "; ") + ".",
+                             "The model does not reproduce its data: " + lead_of_response(model.design()) +
+                                 joined(grave, "; ") + ".",
                              "Its estimates and intervals may then mislead. See the predictive checks, and "
                              "try a family or terms that can produce such data."});
 }
 
-LINDLEY_INLINE ModelCheck check_of_whole_sample(const Fit& fit, const ReportOptions& options) {
-  const AnyModel& model = fit.model();
-  const Index draws = report_check_options(fit, options.level, options.threads).draws;
+LINDLEY_INLINE ModelCheck check_of_whole_sample(const ModelDraws& source, const ReportOptions& options) {
+  const AnyModel& model = source.model();
+  const Index draws = report_check_options(source, options.level, options.threads).draws;
   ModelCheck result{
-      {.title = "Predictive checks of the whole sample",
+      {.title = "Predictive checks of the whole sample" + response_in_title(model.design()),
        .contents = {"A model that suits the data simulates data like them. Look for where and by how much it "
                     "departs: with many rows even a slight departure leaves the interval, and the number of "
                     "misses is no test."},
        .method = "For posterior predictive checks (" + citation(Work::predictive_checks) +
                  "), we simulated " + prose_count(draws, "data set") + " with the observed design" +
                  (model.design().is_grouped() ? " and the fitted group effects." : ".")}};
+  if (!can_be_replicated(model)) {
+    const std::string reused = "Simulations reused the recorded " +
+                               in_a_series(columns_without_feedback(model.design())) +
+                               ", whatever response they gave.";
+    add_sentence(result.section.finding, reused);
+    result.section.contents.emplace_back(reused);
+    result.problems.push_back({Severity::note, "no_feedback", reused,
+                               "The predictive checks then can't tell whether the model suits its data. Give "
+                               "the state a feedback."});
+  }
   add_if_possible(result.section, "the check of all rows", [&] {
     if (model.design().rows().has_trials() || !model.family().counts_successes()) {
-      result.section.contents.emplace_back(replicates_figure(fit, options.threads));
+      result.section.contents.emplace_back(replicates_figure(source, options.threads));
     }
-    add_check(result, model, overall_check(fit, options.level, options.threads), "over all observations");
+    add_check(result, model, overall_check(source, options.level, options.threads), "over all observations");
   });
   add_if_possible(result.section, "the check by condition", [&] {
-    const auto check = condition_check(fit, options.level, options.threads);
+    const auto check = condition_check(source, options.level, options.threads);
     if (!check) return;
     std::vector<std::string> by = check->replicated.factors;
+    std::erase(by, check->replicated.statistic_factor);
     for (std::string& name : by) name.insert(0, name == check->binned ? "bins of " : "");
     add_check(result, model, *check, "by " + in_a_series(by));
   });
+  if (has_decision_times(model)) {
+    add_if_possible(result.section, "the check of the decisions", [&] {
+      add_check(result, model, decisions_check(source, options.level, options.threads), "by decision");
+    });
+  }
   return result;
 }
 
 inline std::string advice_on_spread(const AnyModel& model, const Grouping& grouping) {
-  const std::vector<std::string>& names = model.family().formula_names;
-  if (names.size() < 2 || model.design().predictor_of(names[1])) return "See their predictive checks.";
+  const AnyFamily& family = model.likelihood().traits();
+  const std::vector<std::string>& names = family.formula_names;
+  const bool has_spread = names.size() > 1 && family.main_names.empty() && !family.has_decisions() &&
+                          model.likelihood().parameters()[1].link != Link::logit;
+  if (!has_spread || model.design().predictor_of(names[1])) return "See their predictive checks.";
   return "Consider letting the spread vary too, with a formula such as " + names[1] + " ~ 1 + (1 | " +
          grouping.name + ").";
 }
@@ -165,37 +248,40 @@ inline void add_participants_problem(ModelCheck& result, const AnyModel& model, 
     if (missed <= std::max(least_share * count, expected + 4 * std::sqrt(expected) + 1)) continue;
     result.problems.push_back(
         {Severity::warning, "misfit",
-         "The model does not reproduce how the " + members_noun(grouping) + " differ: the observed " +
-             statistic_words(statistic) + " of " + exact_text(missed) + " of the " + exact_text(count) +
+         "The model does not reproduce how the " + noun_of_levels(model.design(), grouping.name) +
+             " differ: " + lead_of_response(model.design()) + "the observed " + statistic_words(statistic) +
+             " of " + exact_text(missed) + " of the " + exact_text(count) +
              " lay outside its 95% predictive interval.",
          statistic == "sd" ? advice_on_spread(model, grouping) : "See their predictive checks."});
   }
 }
 
-LINDLEY_INLINE ModelCheck check_of_participants(const Fit& fit, const ReportOptions& options) {
+LINDLEY_INLINE ModelCheck check_of_participants(const ModelDraws& source, const ReportOptions& options) {
   constexpr std::size_t curves_in_a_figure = 1000;
-  const Grouping& grouping = fit.model().design().groupings().at(0);
-  ModelCheck result{{.title = "Predictive checks of each " + grouping.name}};
+  const Grouping& grouping = source.design().groupings().at(0);
+  ModelCheck result{
+      {.title = "Predictive checks of each " + grouping.name + response_in_title(source.design())}};
   Section& section = result.section;
-  if (is_psychometric(fit.model())) {
+  if (is_psychometric(source.model())) {
     add_if_possible(section, "the psychometric curves", [&] {
       const std::vector<std::string>& all = grouping.levels;
       for (std::size_t first = 0; first < all.size(); first += curves_in_a_figure) {
         section.contents.emplace_back(plot_participant_curves(
-            fit,
+            source,
             {.participants = {&all[first], all.data() + std::min(first + curves_in_a_figure, all.size())},
              .level = options.level}));
       }
-      section.contents.emplace_back(plot_population_curves(fit, {.level = options.level}));
+      section.contents.emplace_back(plot_population_curves(source, {.level = options.level}));
     });
   }
   add_if_possible(section, "the check of each " + grouping.name, [&] {
-    const PredictiveCheck check = each_participant_check(fit, options.level, options.threads);
+    const PredictiveCheck check = each_participant_check(source, options.level, options.threads);
     Sheet sheet = tabulate(check);
     sheet.title = "Predictive check of each " + grouping.name;
     section.contents.insert(section.contents.end(), {plot_check(check), sheet});
-    section.finding = as_sentence("for single " + members_noun(grouping) + ", " + finding_of(check));
-    add_participants_problem(result, fit.model(), check, grouping);
+    section.finding = as_sentence(lead_of_response(source.design()) + "for single " +
+                                  noun_of_levels(source.design(), grouping.name) + ", " + finding_of(check));
+    if (can_be_replicated(source.model())) add_participants_problem(result, source.model(), check, grouping);
   });
   return result;
 }

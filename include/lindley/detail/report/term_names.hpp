@@ -27,7 +27,9 @@ class ReadableNames {
   LINDLEY_INLINE explicit ReadableNames(const AnyModel& model);
 
   // For a sentence, of a variable before the group effects: "the SD of the intercept across participants".
-  [[nodiscard]] const std::string& phrase(const std::string& variable) const { return phrases_.at(variable); }
+  [[nodiscard]] std::string phrase(const std::string& variable) const {
+    return phrases_.contains(variable) ? phrases_.at(variable) : variable;
+  }
 
   // Changes each name that stands as a word of its own. A text that holds a formula stays as it is.
   LINDLEY_INLINE void translate(std::string& text) const;
@@ -40,6 +42,7 @@ class ReadableNames {
  private:
   LINDLEY_INLINE void add(const std::string& name, const std::string& label, std::string phrase = {});
   LINDLEY_INLINE void add_grouping(const Design& design, Index grouping);
+  LINDLEY_INLINE void add_scalar(const AnyModel& model, Index scalar);
 
   std::map<std::string, std::string, std::less<>> labels_;
   std::map<std::string, std::string> phrases_;

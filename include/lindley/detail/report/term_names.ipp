@@ -9,7 +9,9 @@
 #include <utility>
 #include <variant>
 
+#include "lindley/detail/plot/model_units.hpp"
 #include "lindley/detail/report/document_texts.hpp"
+#include "lindley/detail/report/term_words.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/wording/findings.hpp"
 #include "lindley/predict/grid.hpp"
@@ -33,16 +35,26 @@ LINDLEY_INLINE ContrastCoding coding_of_factor(const Design& design, const DataV
   return own_names.contains(coding.name) ? own_names.at(coding.name) : coding.name;
 }
 
+inline bool is_special_part(const TermVariable& part) {
+  return part.name.starts_with("mo(") || part.name.starts_with("mi(") || part.name.starts_with("me(");
+}
+
+// mo(age) gives the column moage.
+inline std::string spelling_in_column(const TermVariable& part) {
+  return is_special_part(part) ? part.name.substr(0, 2) : part.name;
+}
+
 // What a column's name adds to each part of its term: "B" and "" for `conditionB:age`.
 inline std::optional<std::vector<std::string>> suffixes_of_column(const DesignColumn& column) {
   const std::vector<TermVariable>& parts = column.variables;
   std::vector<std::string> suffixes;
   std::string_view rest = column.name;
   for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::string start = spelling_in_column(parts[i]);
     const std::size_t end =
-        i + 1 < parts.size() ? rest.find(":" + parts[i + 1].name, parts[i].name.size()) : rest.size();
-    if (!rest.starts_with(parts[i].name) || end == std::string_view::npos) return std::nullopt;
-    suffixes.emplace_back(rest.substr(parts[i].name.size(), end - parts[i].name.size()));
+        i + 1 < parts.size() ? rest.find(":" + spelling_in_column(parts[i + 1]), start.size()) : rest.size();
+    if (!rest.starts_with(start) || end == std::string_view::npos) return std::nullopt;
+    suffixes.emplace_back(rest.substr(start.size(), end - start.size()));
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
   return suffixes;
@@ -65,6 +77,10 @@ inline std::string contrast_label(const ContrastCoding& coding, const std::vecto
 }
 
 inline std::string part_label(const Design& design, const TermVariable& part, const std::string& suffix) {
+  if (is_special_part(part))
+    return part.columns.front() + (part.name.starts_with("mo(")
+                                       ? " (average step)"
+                                       : (part.name.starts_with("me(") ? " (true value)" : ""));
   if (suffix.empty()) return part.name;
   const bool is_factor = part.columns.size() == 1 &&
                          (part.name == part.columns[0] || part.name.ends_with("factor" + part.columns[0]) ||
@@ -76,7 +92,23 @@ inline std::string part_label(const Design& design, const TermVariable& part, co
          (is_level ? suffix : contrast_label(coding_of_factor(design, factor), factor.levels, suffix)) + ")";
 }
 
+// A smooth with `by` has one for each level, which only its column's name tells.
+inline std::string smooth_label(const DesignColumn& column) {
+  const bool is_alone = column.variables.front().columns.size() == 1;
+  return column.term + (is_alone ? "" : " [" + column.name.substr(0, column.name.find('[')) + "]");
+}
+
 LINDLEY_INLINE std::string column_label(const Design& design, const DesignColumn& column) {
+  if (column.is_penalised()) return smooth_label(column);
+  if (column.kind == DesignColumn::Kind::smooth) return "straight part of " + smooth_label(column);
+  if (!column.alias.empty() && column.name.starts_with(column.alias) && column.name != column.alias) {
+    DesignColumn plain = column;
+    plain.name = std::exchange(plain.alias, {});
+    // What follows is "[2]" in cs(), and ":groupb" in gr(by = ).
+    const std::string rest = column.name.substr(plain.name.size() + 1);
+    return column_label(design, plain) +
+           (rest.ends_with(']') ? " at cutpoint " + rest.substr(0, rest.size() - 1) : " in " + rest);
+  }
   const auto suffixes = suffixes_of_column(column);
   if (!suffixes || suffixes->empty()) return column.name;
   std::vector<std::string> parts;
@@ -87,13 +119,21 @@ LINDLEY_INLINE std::string column_label(const Design& design, const DesignColumn
 
 inline std::string owner_of_column(const Design& design, const DesignColumn& column) {
   const Predictor& predictor = design.predictors()[column.predictor];
-  return predictor.prefix.empty() ? "" : (column.baseline ? " of " : " on ") + predictor.name;
+  const std::string owner = predictor.is_main || predictor.threshold > 0
+                                ? response_design(design, predictor.response).response_key()
+                                : predictor_title(design, column.predictor);
+  return owner.empty() ? "" : (column.baseline ? " of " : " on ") + owner;
 }
 
 LINDLEY_INLINE std::string column_phrase(const Design& design, const DesignColumn& column) {
   const std::string label = column_label(design, column);
   const std::string owner = owner_of_column(design, column);
-  if (column.baseline) return "the intercept" + owner + (label == "Intercept" ? "" : " for " + label);
+  const std::string intercept = "Intercept";
+  if (column.baseline)
+    return "the intercept" + owner +
+           (label.starts_with(intercept) ? label.substr(intercept.size()) : " for " + label);
+  if (column.is_penalised() || column.kind == DesignColumn::Kind::smooth)
+    return "the " + (column.is_penalised() ? "wiggles of " + label : label) + owner;
   return "the effect of " + label + owner;
 }
 
@@ -114,14 +154,17 @@ LINDLEY_INLINE void ReadableNames::add(const std::string& name, const std::strin
 
 LINDLEY_INLINE void ReadableNames::add_grouping(const Design& design, Index grouping) {
   const Grouping& group = design.groupings()[grouping];
-  const std::string across = " across " + group.name, in_words = " across " + members_noun(group);
+  if (group.kind == Grouping::Kind::latent) return;
+  const std::string across = group.is_factor() ? " across " + group.name : "",
+                    in_words = group.is_factor() ? " across " + noun_of_levels(design, group.name) : "";
   std::vector<std::string> labels, phrases;
   for (const DesignColumn& effect : group.effects) {
     const Index e = std::ssize(labels);
     labels.push_back(column_label(design, effect) + owner_of_column(design, effect));
     phrases.push_back(column_phrase(design, effect));
-    add(design.predictors()[effect.predictor].prefix + effect.name, labels[e]);
     add(design.sd_name(grouping, e), "SD of " + labels[e] + across, "the SD of " + phrases[e] + in_words);
+    if (effect.is_penalised()) continue;
+    add(design.predictors()[effect.predictor].prefix + effect.name, labels[e]);
     for (Index first = 0; first < e; ++first) {
       add(design.cor_name(grouping, first, e),
           "correlation of " + labels[first] + " with " + labels[e] + across,
@@ -134,25 +177,66 @@ LINDLEY_INLINE void ReadableNames::add_grouping(const Design& design, Index grou
   add("cor_" + group.name, "correlations" + across);
 }
 
+// `place` counts from 1 within a series.
+inline std::string label_of_term_parameter(const Design& design, const ModelParameter& parameter,
+                                           const std::string& place) {
+  using Use = ModelParameter::Use;
+  if (parameter.use == Use::autoregression) {
+    const std::string& response = response_design(design, static_cast<int>(parameter.owner)).response_key();
+    return "autoregressive coefficient" + (response.empty() ? "" : " of " + response) + " at lag " +
+           parameter.targets.front().coef;
+  }
+  if (parameter.use == Use::steps) {
+    const DesignColumn& column =
+        design.coefficients()[design.monotonic_effects()[parameter.owner].coefficient];
+    return "share of step " + place + " in " + column.term + owner_of_column(design, column);
+  }
+  if (parameter.use == Use::degrees)
+    return "degrees of freedom across " + design.groupings()[parameter.owner].name;
+  return (parameter.use == Use::latent_mean ? "mean of the true " : "SD of the true ") +
+         design.latents()[parameter.owner].name;
+}
+
+LINDLEY_INLINE void ReadableNames::add_scalar(const AnyModel& model, Index scalar) {
+  const ModelParameter& parameter = model.priors().parameter_of(scalar);
+  const Priors::Series* series = model.priors().series_of(scalar);
+  const std::string place = std::to_string(series == nullptr ? 1 : scalar - series->first + 1);
+  const std::string& response = response_design(model.design(), parameter.response).response_key();
+  const std::string whose = response.empty() ? "" : " of " + response;
+  if (parameter.use != ModelParameter::Use::family) {
+    const std::string label = label_of_term_parameter(model.design(), parameter, place);
+    add(parameter.variable, label, "the " + label);
+  } else if (parameter.role == FamilyParameter::Role::correlation) {
+    std::string pair = parameter.name.substr(parameter.name.find("__") + 2);
+    replace_everywhere(pair, "__", " with ");
+    add(parameter.variable, "residual correlation of " + pair, "the residual correlation of " + pair);
+  } else if (model.priors().scalars[scalar].is_cutpoint) {
+    const std::string& group = parameter.targets.front().group;
+    const bool has_one_series = !group.empty() || parameter.series == 0;
+    const std::string label = "cutpoint " + place + whose + (group.empty() ? "" : " for " + group) +
+                              (has_one_series ? "" : " in set " + std::to_string(parameter.series + 1));
+    add(parameter.variable, label, label);
+  } else {
+    add(parameter.variable, parameter.name + whose, parameter_phrase(model.response(response), parameter));
+  }
+}
+
 LINDLEY_INLINE ReadableNames::ReadableNames(const AnyModel& model) {
   const Design& design = model.design();
   for (Index c = 0; c < std::ssize(design.coefficients()); ++c) {
     const DesignColumn& column = design.coefficients()[c];
+    if (column.kind == DesignColumn::Kind::derived) continue;
     const std::string label = column_label(design, column) + owner_of_column(design, column);
     add(design.coefficient_name(c), label, column_phrase(design, column));
     add(design.predictors()[column.predictor].prefix + column.name, label);
     if (design.predictors().size() > 1) add(column.name, column_label(design, column));
   }
   for (Index g = 0; g < std::ssize(design.groupings()); ++g) add_grouping(design, g);
-  int cutpoints = 0;
-  for (const Priors::Scalar& scalar : model.priors().scalars) {
-    const std::string& name = model.likelihood().parameters()[scalar.parameter].name;
-    const std::string label = scalar.is_cutpoint ? "cutpoint " + std::to_string(++cutpoints) : name;
-    add(name, label, scalar.is_cutpoint ? label : "the parameter " + name);
-  }
+  for (Index s = 0; s < std::ssize(model.priors().scalars); ++s) add_scalar(model, s);
   add("claim_meaningful", "claiming a meaningful effect");
   add("claim_negligible", "claiming a negligible effect");
-  for (const char* statistic : {"quantile(0.05)", "quantile(0.95)", "mean(y == 0)", "lower_end", "upper_end"})
+  for (const char* statistic : {"quantile(0.05)", "quantile(0.95)", "mean(y == 0)", "lower_end", "upper_end",
+                                "circular_mean", "circular_sd"})
     add(statistic, statistic_words(statistic));
 }
 

@@ -9,7 +9,10 @@
 #include "lindley/decision/rope.hpp"
 #include "lindley/detail/wording/phrases.hpp"
 #include "lindley/predict/checks.hpp"
+#include "lindley/predict/decision_checks.hpp"
 #include "lindley/predict/estimates.hpp"
+#include "lindley/predict/membership.hpp"
+#include "lindley/predict/study_effects.hpp"
 
 namespace lindley::detail {
 
@@ -38,6 +41,9 @@ LINDLEY_INLINE std::string finding_of(const Estimates& estimates, std::string su
 LINDLEY_INLINE std::string finding_of(const Hypothesis& result, Index draws);
 LINDLEY_INLINE std::string finding_of(const std::vector<RopeResult>& rows);
 LINDLEY_INLINE std::string finding_of(const PredictiveCheck& check);
+LINDLEY_INLINE std::string finding_of(const DecisionCheck& check);
+LINDLEY_INLINE std::string finding_of(const Membership& result);
+LINDLEY_INLINE std::string finding_of(const StudyEffects& effects);
 
 // "the observed SD was 2.1, against a predicted 1.5 [1.3, 1.7]".
 LINDLEY_INLINE std::string miss_words(const PredictiveCheck& check, std::size_t row);

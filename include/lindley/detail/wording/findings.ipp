@@ -20,9 +20,9 @@ LINDLEY_INLINE std::string member_noun(const Grouping& grouping) {
   const std::vector<std::string> people{"subj",           "subject", "subject_id", "participant",
                                         "participant_id", "person",  "id",         "sub",
                                         "subj_id",        "pid",     "pp",         "ppt"};
-  const std::vector<std::string> nouns{"item",   "word",     "observer", "student", "patient",
-                                       "school", "lecturer", "teacher",  "rater",   "sentence",
-                                       "trial",  "block",    "lab",      "site",    "session"};
+  const std::vector<std::string> nouns{"item",     "word",    "observer", "student",  "patient", "school",
+                                       "lecturer", "teacher", "rater",    "sentence", "trial",   "block",
+                                       "lab",      "site",    "session",  "district", "nest"};
   return has_name(people, name) ? "participant"
                                 : (has_name(nouns, name) ? name : "level of " + grouping.name);
 }
@@ -52,9 +52,14 @@ LINDLEY_INLINE std::string statistic_words(const std::string& statistic) {
                                                  {"min", "minimum"},
                                                  {"max", "maximum"},
                                                  {"mean(y == 0)", "share of zeros"},
+                                                 {"circular_mean", "mean direction"},
+                                                 {"circular_sd", "circular SD"},
                                                  {"lower_end", "share at the scale's lower end"},
                                                  {"upper_end", "share at the scale's upper end"}};
   if (known.contains(statistic)) return known.at(statistic);
+  const std::string share_of = "share(";
+  if (statistic.starts_with(share_of) && statistic.ends_with(')'))
+    return "share of " + statistic.substr(share_of.size(), statistic.size() - share_of.size() - 1);
   const std::string start = "quantile(";
   if (!statistic.starts_with(start)) return statistic;
   const auto share = parse_number(statistic.substr(start.size(), statistic.size() - start.size() - 1));
@@ -219,6 +224,47 @@ LINDLEY_INLINE std::string finding_of(const PredictiveCheck& check) {
   if (outside.empty() || outside.size() > most_misses) return text;
   for (const std::size_t row : outside) misses.push_back(miss_words(check, row));
   return text + ": " + joined(misses, "; ");
+}
+
+LINDLEY_INLINE std::string finding_of(const DecisionCheck& check) {
+  std::vector<DecisionCheck::Comparison> proportions, times;
+  for (const DecisionCheck::Row& row : check.rows) {
+    proportions.push_back(row.proportion);
+    append_all(times, row.times);
+  }
+  const auto tally = [](std::vector<DecisionCheck::Comparison> all, const char* noun) {
+    std::erase_if(all, [](const auto& one) { return std::isnan(one.observed); });
+    const Index inside =
+        std::ranges::count_if(all, [](const auto& one) { return one.interval.contains(one.observed); });
+    return count_or_none(inside) + " of the " + prose_count(std::ssize(all), noun);
+  };
+  if (std::isnan(proportions.front().observed)) {
+    const auto words = [](const DecisionCheck::Row& row) {
+      return estimate_text(row.proportion.predicted, row.proportion.interval) + " for " + row.decision +
+             " (" + row.group + ")";
+    };
+    return "the predicted proportions of " + check.decision + " were " +
+           in_a_series(mapped(check.rows, words));
+  }
+  return "the " + percent_text(check.level) + " predictive intervals held " +
+         tally(proportions, "observed proportion") + " of " + check.decision + ", and " +
+         tally(times, "quantile") + " of " + check.response + " within each decision";
+}
+
+LINDLEY_INLINE std::string finding_of(const Membership& result) {
+  std::vector<std::string> parts;
+  for (Index k = 0; k < result.probability.cols(); ++k)
+    parts.push_back(styled_number(result.probability.col(k).mean(), Style::share) + " for " +
+                    result.components[k]);
+  return "averaged over the " + prose_count(result.probability.rows(), "row") +
+         ", the probability that a component gave the response was " + in_a_series(std::move(parts));
+}
+
+LINDLEY_INLINE std::string finding_of(const StudyEffects& effects) {
+  return "the pooled " + effects.response + " was " +
+         estimate_text(effects.pooled.estimate, effects.pooled.interval) + ", and the " +
+         percent_text(effects.level) + " prediction interval for the true effect of a new study was " +
+         estimate_words(effects.new_study.estimate, effects.new_study.interval).interval;
 }
 
 }  // namespace lindley::detail
