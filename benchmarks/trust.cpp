@@ -1,7 +1,7 @@
 // Fits generated designs with default settings, and judges each fit against an independent sampler's answer.
 //
 //   trust [OPTION VALUE]...
-//     --from N --to N   the designs' numbers; 0 to 1119
+//     --from N --to N   the designs' numbers; all
 //     --family NAME     only those of one row of the table
 //     --design N        one design, in detail
 //     --write FOLDER    with --design: writes its data.csv and analysis.json there
@@ -32,6 +32,7 @@
 namespace {
 
 using namespace trust;
+using trust::Truth;
 
 // The whole sweep makes about 18,000 comparisons. Of as many standard normals, one passes 4.7 in one sweep of
 // 20; the rest is room for the errors being estimates. A smaller distance first earns a longer truth.
@@ -39,7 +40,7 @@ constexpr double wrong_z = 5, suspect_z = 3.5;
 
 struct Options {
   Index from = 0;
-  Index to = std::ssize(kinds()) * designs_of_each - 1;
+  Index to = design_count() - 1;
   std::string family{};
   bool detailed = false;
   std::filesystem::path folder{};

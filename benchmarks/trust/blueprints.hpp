@@ -1,4 +1,5 @@
-// The kinds of model in the sweep: each shipped family, and three curves with several optima.
+// What a kind of model draws for one design of the sweep: the basic families, and three curves with several
+// optima.
 #pragma once
 
 #include <cmath>
@@ -13,6 +14,7 @@
 #include "lindley/core/matrix.hpp"
 #include "lindley/core/random.hpp"
 #include "lindley/family/family.hpp"
+#include "lindley/formula/design_parts.hpp"
 
 namespace trust {
 
@@ -37,19 +39,36 @@ struct Modelled {
 };
 
 struct Blueprint {
-  enum class Response { real, positive, count, binary, successes, slider, category };
+  enum class Response { real, positive, count, binary, successes, slider, share, angle, category };
 
   FamilySpec family;
   Response response;
-  std::vector<Modelled> modelled;  // the first takes the condition and the items
-  std::map<std::string, double> scalars{};
-  double noise = 1;          // a residual's size, on the log scale for times and counts
+  std::vector<Modelled> modelled;           // the first takes the condition and the items
+  std::map<std::string, double> scalars{};  // by their names, or by how those begin
+  double noise = 1;                         // a residual's size, on the log scale for times and counts
   bool merges = false;       // whether trials of one person and condition cost no more than one
   std::string curve{};       // the right side of the main formula, in terms of x
   std::vector<double> xs{};  // the values of x that trials take in turn
   bool random_xs = false;    // x is instead uniform between the first and the last of those
   // Other intercepts that give the same curve as these, where a search could miss some.
   std::vector<Vector> (*images)(const Vector& intercepts) = nullptr;
+
+  // What is observed of the simulated table, where that is less than all.
+  struct Observed {
+    std::vector<std::pair<std::string, std::string>> columns{};  // derived in turn
+    std::string filter{};
+    std::string simulated{}, fitted{};  // a part of the main formula, and what takes its place
+    std::vector<std::string> formulas{};
+  };
+
+  std::string left{};   // of the main formula, unless it is the response alone or with its trials
+  std::string terms{};  // further ones on its right
+  std::string grouping = "subject";
+  std::string bar = " | ";  // of effects that correlate
+  lindley::State state{};
+  Observed observed{};
+  Index least_participants = 1, least_rows = 2;
+  Index most_rows = 2000;  // that don't merge
 };
 
 inline constexpr int slider_end = 100;
@@ -203,31 +222,6 @@ inline Blueprint sinusoid(Rng& rng, const std::string& /*name*/) {
   blueprint.xs = {0, 10};
   blueprint.random_xs = true;
   return blueprint;
-}
-
-struct Kind {
-  std::string name;
-  Blueprint (*draw)(Rng& rng, const std::string& name);
-};
-
-inline std::vector<Kind> kinds() {
-  return {{"normal", continuous},         {"lognormal", continuous},
-          {"student", continuous},        {"shifted_lognormal", continuous},
-          {"exgaussian", continuous},     {"bernoulli", accuracy},
-          {"binomial", accuracy},         {"poisson", counts},
-          {"negbinomial", counts},        {"ordered_beta", slider},
-          {"cumulative", rating},         {"psychometric", psychometric},
-          {"tuning_curve", tuning_curve}, {"two_rates", two_rates},
-          {"sinusoid", sinusoid},         {"gamma", skewed}};
-}
-
-// The first 15 kinds take turns. Each later one has a block of numbers, so that no design ever changes.
-inline constexpr Index designs_of_each = 70;
-inline std::size_t kind_of_design(Index number) {
-  constexpr Index taking_turns = 15;
-  const Index kind =
-      number < taking_turns * designs_of_each ? number % taking_turns : number / designs_of_each;
-  return static_cast<std::size_t>(kind) % kinds().size();
 }
 
 }  // namespace trust

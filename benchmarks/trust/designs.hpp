@@ -7,12 +7,15 @@
 #include <utility>
 #include <vector>
 
-#include "blueprints.hpp"
+#include "kinds.hpp"
+#include "lindley/data/transform.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/study/true_values.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/io/analysis.hpp"
 #include "lindley/model/simulate.hpp"
+#include "lindley/study/simulator.hpp"
 
 namespace trust {
 
@@ -27,26 +30,63 @@ struct Case {
 class CaseGenerator {
  public:
   CaseGenerator(const Kind& kind, Index number)
-      : rng_(Rng(1).stream(number)), blueprint_(kind.draw(rng_, kind.name)) {}
+      : rng_(Rng(1).stream(number)),
+        covariate_rng_(Rng(3).stream(number)),
+        blueprint_(kind.draw(rng_, kind.name)) {}
 
   Case generate() && {
     choose_structure();
-    Analysis analysis{.family = blueprint_.family, .formulas = formulas(), .priors = curve_priors()};
-    const AnyFamily family = family_from(analysis.family);
-    const Table trials = trial_table();
-    const AnyModel planned(family, Design::planned(analysis.formulas, trials, family), analysis.priors);
+    Analysis analysis{.family = blueprint_.family,
+                      .formulas = formulas(),
+                      .options = {.state = blueprint_.state},
+                      .priors = curve_priors()};
+    Table data = trial_table();
+    AnyModel model = detail::planned_model(
+        {family_from(analysis.family), analysis.formulas, analysis.priors, analysis.options}, data);
 
-    Vector values = generating_values(planned);
-    Vector responses = simulate_responses(planned, values, rng_);
-    contaminate(responses, trials);
-    choose_priors(planned, values, analysis.priors);
+    Vector values = generating_values(model);
+    Vector columns = simulate_responses(model, values, rng_), responses = columns.head(data.rows());
+    contaminate(responses, data);
+    columns.head(data.rows()) = responses;
+    const Design simulated = model.design().with_response(columns);
+    for (const std::string& name : simulated.simulated_columns()) data = data.with(simulated.data()[name]);
+    if (observe(data, analysis.formulas)) {
+      const AnyModel whole = std::exchange(model, model_of(analysis, data));
+      values = carried_over(values, whole, model);
+    }
+    choose_priors(model, values, analysis.priors);
     std::vector<Vector> images = images_of(values);
-    return {detail::joined(notes_, ", "), std::move(analysis), trials.with({"y", responses}),
-            std::move(values), std::move(images)};
+    return {detail::joined(notes_, ", "), std::move(analysis), std::move(data), std::move(values),
+            std::move(images)};
   }
 
  private:
   using Response = Blueprint::Response;
+
+  // Returns whether the fitted model differs from the simulated one.
+  bool observe(Table& data, std::vector<std::string>& formulas) const {
+    const Blueprint::Observed& observed = blueprint_.observed;
+    for (const auto& [name, expression] : observed.columns) data = derive(data, name, expression);
+    if (!observed.filter.empty()) data = filter(data, observed.filter);
+    formulas[0].replace(formulas[0].find(observed.simulated), observed.simulated.size(), observed.fitted);
+    detail::append_all(formulas, observed.formulas);
+    return !observed.fitted.empty() || !observed.formulas.empty();
+  }
+
+  // Coefficients that are new are zero, and other new variables have a typical value of their prior.
+  static Vector carried_over(const Vector& values, const AnyModel& from, const AnyModel& to) {
+    const Draws prior = draw_from_prior(to, {.draws = 20});
+    const std::vector<std::string>& names = from.variables().names;
+    Vector result = Vector::Zero(std::ssize(to.variables().names));
+    for (Index v = 0; v < result.size(); ++v) {
+      if (const auto found = std::ranges::find(names, prior.names()[v]); found != names.end()) {
+        result[v] = values[found - names.begin()];
+      } else if (v >= std::ssize(to.design().coefficients()) && v < to.variables().population) {
+        result[v] = median(prior.column(v));
+      }
+    }
+    return result;
+  }
 
   [[nodiscard]] std::vector<Vector> images_of(const Vector& values) const {
     if (blueprint_.images == nullptr) return {};
@@ -71,27 +111,31 @@ class CaseGenerator {
   [[nodiscard]] bool is_linear() const { return blueprint_.curve.empty(); }
 
   void choose_structure() {
-    constexpr Index most_unmerged_rows = 2000;
     const bool crossed = chance(rng_, 0.15) && is_linear();
     do {
       participants_ = static_cast<Index>(log_uniform(rng_, 1, 201));
       trials_ = static_cast<Index>(log_uniform(rng_, 2, 201));
-    } while ((crossed || !blueprint_.merges) && participants_ * trials_ > most_unmerged_rows);
+    } while (((crossed || !blueprint_.merges) && participants_ * trials_ > blueprint_.most_rows) ||
+             participants_ < blueprint_.least_participants ||
+             participants_ * trials_ < blueprint_.least_rows);
     notes_.push_back(std::to_string(participants_) + " x " + std::to_string(trials_));
     items_ = feature("items", crossed && participants_ > 1, 1) ? std::min<Index>(trials_, 24) : 0;
     slopes_ = feature("slopes", is_linear() && participants_ > 1, 0.35);
-    bar_ = chance(rng_, 0.3) ? " || " : " | ";
+    bar_ = chance(rng_, 0.3) ? " || " : blueprint_.bar;
   }
 
   [[nodiscard]] std::vector<std::string> formulas() const {
-    const std::string left = blueprint_.response == Response::successes ? "y | trials(n)" : "y";
+    const std::string left = !blueprint_.left.empty()                     ? blueprint_.left
+                             : blueprint_.response == Response::successes ? "y | trials(n)"
+                                                                          : "y";
     std::vector<std::string> texts;
     if (!is_linear()) texts.push_back(left + " ~ " + blueprint_.curve);
     for (const Modelled& parameter : blueprint_.modelled) {
       const bool main = parameter.name == "mu";
-      std::string text = main ? left + " ~ cond" : parameter.name + " ~ 1";
+      std::string text = main ? left + " ~ cond" + blueprint_.terms : parameter.name + " ~ 1";
       if (parameter.varies && participants_ > 1)
-        text += main && slopes_ ? " + (1 + cond" + bar_ + "subject)" : " + (1 | subject)";
+        text += main && slopes_ ? " + (1 + cond" + bar_ + blueprint_.grouping + ")"
+                                : " + (1" + blueprint_.bar + blueprint_.grouping + ")";
       texts.push_back(text + (main && items_ > 0 ? " + (1 | item)" : ""));
     }
     return texts;
@@ -124,12 +168,28 @@ class CaseGenerator {
                                          : xs[(person * rows + row) % xs.size()]);
       }
     }
-    return {{"subject", subject}, {"item", item}, {"cond", cond}, {"x", x}, {"n", n}};
+    Table table{{"subject", subject}, {"item", item}, {"cond", cond}, {"x", x}, {"n", n}};
+    for (const char* name : {"z", "error"})
+      table = table.with({name, detail::mapped(x, [&](double) { return covariate_rng_.normal(); })});
+    for (const auto& [name, expression] : {std::pair{"trial", "row_number(by = subject)"},
+                                           {"half", "subject %% 2"},
+                                           {"late", "floor(row_number() / 2) %% 2"},
+                                           {"dose", "1 + floor(row_number() / 2) %% 4"}})
+      table = derive(table, name, expression);
+    return table;
   }
 
   [[nodiscard]] const Modelled& modelled(const Design& design, const DesignColumn& column) const {
-    return *std::ranges::find(blueprint_.modelled, design.predictors()[column.predictor].name,
-                              &Modelled::name);
+    const auto found =
+        std::ranges::find(blueprint_.modelled, design.predictors()[column.predictor].name, &Modelled::name);
+    return found == blueprint_.modelled.end() ? blueprint_.modelled.front() : *found;
+  }
+
+  [[nodiscard]] double scalar(const std::string& name) const {
+    const auto found = std::find_if(blueprint_.scalars.rbegin(), blueprint_.scalars.rend(),
+                                    [&](const auto& each) { return name.starts_with(each.first); });
+    if (found == blueprint_.scalars.rend()) throw Error("the blueprint has no value for " + name);
+    return found->second;
   }
 
   Vector generating_values(const AnyModel& model) {
@@ -148,7 +208,8 @@ class CaseGenerator {
       values[c] = column.baseline ? parameter.value : effect * parameter.unit;
     }
     for (Index v = variables.scalars; v < variables.population; ++v)
-      values[v] = blueprint_.scalars.at(variables.names[v]) - (design.is_ordinal() ? first.value : 0);
+      values[v] = scalar(variables.names[v]) - (design.is_ordinal() ? first.value : 0);
+    detail::fill_hidden_variables(model, values);
 
     const bool near_zero = feature("SDs near zero", participants_ > 1, 0.2);
     const bool clustered = feature("two kinds of people", participants_ > 1 && !near_zero, 0.1);
@@ -163,13 +224,13 @@ class CaseGenerator {
       const double correlation = size == 2 ? values[places.correlations] = between(rng_, -0.95, 0.95) : 0;
       for (Index e = first; e < first + size; ++e) {
         const double relative = near_zero ? log_uniform(rng_, 0.001, 0.05) : log_uniform(rng_, 0.2, 2);
-        values[places.sds + e] = relative * modelled(design, grouping.effects[e]).unit;
+        values[places.sd(e)] = relative * modelled(design, grouping.effects[e]).unit;
       }
       for (Index level = 0; level < places.levels; ++level) {
         double z = rng_.normal();
         if (clustered) z = 0.1 * z + (chance(rng_, 0.5) ? -1 : 1);
         for (Index e = first; e < first + size; ++e) {
-          values[places.effect(level, e)] = z * values[places.sds + e];
+          values[places.effect(level, e)] = z * values[places.sd(e)];
           z = correlation * z + std::sqrt(1 - correlation * correlation) * rng_.normal();
         }
       }
@@ -185,8 +246,11 @@ class CaseGenerator {
 
   double guess(double trials) {
     if (blueprint_.response == Response::slider) return between(rng_, 0, slider_end);
+    if (blueprint_.response == Response::share) return between(rng_, 0.01, 0.99);
+    if (blueprint_.response == Response::angle) return between(rng_, -std::numbers::pi, std::numbers::pi);
     if (blueprint_.response != Response::category) return rng_.binomial(trials, 0.5);
-    return static_cast<double>(1 + rng_.below(std::ssize(blueprint_.scalars) + 1));
+    return static_cast<double>(1 +
+                               rng_.below(static_cast<Index>(blueprint_.family.constants.at("categories"))));
   }
 
   // What no model of the sweep expects.
@@ -230,13 +294,14 @@ class CaseGenerator {
     const double width = log_uniform(rng_, 10, 100);
     std::vector<Prior> priors;
     for (std::size_t c = 0; c < design.coefficients().size(); ++c) {
+      if (detail::has_item(model.variables().hidden, static_cast<Index>(c))) continue;
       const Modelled& parameter = modelled(design, design.coefficients()[c]);
       const std::optional<Distribution>& usual = parameter.usual_prior;
       priors.push_back(prior(model.priors().coefficients[c].stated().target,
                              usual ? normal(usual->parameters()[0], 3 * usual->parameters()[1])
                                    : normal(0, std::abs(parameter.value) + width * parameter.unit)));
     }
-    for (std::size_t g = 0; g < design.groupings().size(); ++g) {
+    for (std::size_t g = 0; g < design.factors().size(); ++g) {
       const std::vector<DesignColumn>& effects = design.groupings()[g].effects;
       for (std::size_t e = 0; e < effects.size(); ++e) {
         priors.push_back(prior(model.priors().groups[g].sds[e].stated().target,
@@ -251,7 +316,8 @@ class CaseGenerator {
     const Design& design = model.design();
     const double off = between(rng_, -20, 20), width = log_uniform(rng_, 0.03, 0.5);
     const bool on_sd = chance(rng_, 0.15) && participants_ > 1;
-    const Index v = on_sd ? model.variables().groups[0].sds : rng_.below(std::ssize(design.coefficients()));
+    Index v = on_sd ? model.variables().groups[0].sds : rng_.below(std::ssize(design.coefficients()));
+    while (detail::has_item(model.variables().hidden, v)) --v;
     notes_.push_back("prior of " + model.variables().names[v] + " " + detail::rounded_text(off, 2) +
                      " SDs off");
     if (on_sd) {
@@ -263,6 +329,7 @@ class CaseGenerator {
   }
 
   Rng rng_;
+  Rng covariate_rng_;
   Blueprint blueprint_;
   Index participants_ = 0;
   Index trials_ = 0;  // of each

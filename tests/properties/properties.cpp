@@ -20,7 +20,7 @@ using namespace lindley;
 
 namespace {
 
-const int families = static_cast<int>(every_family.size());
+const int family_count = static_cast<int>(every_family.size());
 
 // At random values of the first model's variables, which the second knows by `renamed` names.
 void check_same_density(const AnyModel& first, const AnyModel& second, Rng& rng,
@@ -65,14 +65,14 @@ Table as_counts(const Table& trials) {
 }  // namespace
 
 TEST_CASE("reordering the rows leaves the density unchanged") {
-  RandomCase given(GENERATE(range(0, 5 * families)));
+  RandomCase given(GENERATE(range(0, 5 * family_count)));
   INFO(given.text());
   const Table shuffled = given.table.take(random_order(given.rng, given.table.rows()));
   check_same_density(given.model_of(given.table), given.model_of(shuffled), given.rng);
 }
 
 TEST_CASE("relabelling the groups leaves the density unchanged") {
-  RandomCase given(GENERATE(range(100, 100 + 5 * families)));
+  RandomCase given(GENERATE(range(100, 100 + 5 * family_count)));
   INFO(given.text());
   Table relabelled = given.table;
   std::map<std::string, std::string> new_labels;  // by "subj[3"
@@ -155,7 +155,7 @@ TEST_CASE("rescaling the response rescales the fit") {
 }
 
 TEST_CASE("saving and loading is the identity") {
-  RandomCase given(GENERATE(range(300, 300 + 2 * families)));
+  RandomCase given(GENERATE(range(300, 300 + 2 * family_count)));
   INFO(given.text());
   const ScratchFolder folder;
   const Table gappy = filter(derive(given.table, "x", "ifelse(item == 2 & lab == 1, NA, x)"), "subj != 3");

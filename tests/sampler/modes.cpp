@@ -73,7 +73,7 @@ TEST_CASE("bands of one mode, cut twice, keep the density of all modes") {
       bands.kept.push_back({{Vector::Zero(2), 0}, {}, {Vector::Zero(2), {Matrix::Identity(2, 2)}}});
       bands.parts.push_back({.band = {coordinate, lower, upper, 0.2}});
     }
-    run = detail::with_chains_in(bands, std::move(run), targets, {});
+    run = detail::with_chains_in(bands, std::move(run), targets, {}, {0});
     run = detail::run_twice_as_long(std::move(run), targets, {});
   }
   const DensityFit fit(std::move(run), {}, {});
