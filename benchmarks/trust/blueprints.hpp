@@ -67,6 +67,7 @@ struct Blueprint {
   std::string bar = " | ";  // of effects that correlate
   lindley::State state{};
   Observed observed{};
+  bool may_cross = true;
   Index least_participants = 1, least_rows = 2;
   Index most_rows = 2000;  // that don't merge
 };

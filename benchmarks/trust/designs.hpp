@@ -111,7 +111,7 @@ class CaseGenerator {
   [[nodiscard]] bool is_linear() const { return blueprint_.curve.empty(); }
 
   void choose_structure() {
-    const bool crossed = chance(rng_, 0.15) && is_linear();
+    const bool crossed = chance(rng_, 0.15) && is_linear() && blueprint_.may_cross;
     do {
       participants_ = static_cast<Index>(log_uniform(rng_, 1, 201));
       trials_ = static_cast<Index>(log_uniform(rng_, 2, 201));
@@ -174,7 +174,7 @@ class CaseGenerator {
     for (const auto& [name, expression] : {std::pair{"trial", "row_number(by = subject)"},
                                            {"half", "subject %% 2"},
                                            {"late", "floor(row_number() / 2) %% 2"},
-                                           {"dose", "1 + floor(row_number() / 2) %% 4"}})
+                                           {"grade", "1 + floor(row_number() / 2) %% 4"}})
       table = derive(table, name, expression);
     return table;
   }

@@ -193,6 +193,7 @@ inline Blueprint with_term(Rng& rng, const std::string& name) {
   const bool is_serial = name.starts_with("ar(");
   Blueprint blueprint = is_serial || chance(rng, 0.6) ? plain_normal(rng) : counts(rng, "poisson");
   blueprint.terms = " + " + name;
+  blueprint.may_cross = !is_serial;  // the reference sampler moves one level at a time
   blueprint.scalars.insert({{"ar", between(rng, -0.5, 0.95)}, {"simo", 1.0 / 3}});
   blueprint.merges = false;
   blueprint.least_rows = 20;
@@ -201,7 +202,10 @@ inline Blueprint with_term(Rng& rng, const std::string& name) {
 
 // me() or mi().
 inline Blueprint with_latent_covariate(Rng& rng, const std::string& name) {
-  Blueprint blueprint = with_term(rng, "z");
+  Blueprint blueprint = name == "mi()" ? plain_normal(rng) : with_term(rng, "z");
+  blueprint.terms = " + z";
+  blueprint.merges = false;
+  blueprint.least_rows = 20;
   const std::string error = std::to_string(log_uniform(rng, 0.1, 1));
   blueprint.observed = {{{"se", error}, {"z", "z + se * error"}}, "", " + z", " + me(z, se)"};
   if (name == "mi()")

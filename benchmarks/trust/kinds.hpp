@@ -58,7 +58,7 @@ inline std::vector<Kind> kinds() {
           {"thres()", rating_with},
           {"gaps", rating_with},
           {"cs()", rating_with},
-          {"mo(dose)", with_term},
+          {"mo(grade)", with_term},
           {"s(z, k = 6)", with_term},
           {"ns(z, 3)", with_term},
           {"ar(trial, subject)", with_term},

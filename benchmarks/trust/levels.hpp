@@ -152,7 +152,7 @@ class LevelNormals {
   // A Newton step from the mean, which follows a curve's parameters as h and C can't. The model must have one
   // group, so that the result depends on the position alone. The probe is scratch space.
   void refine(Density& density, const State& state, double k, State& probe) {
-    probe.point.latent = state.point.latent;
+    probe.point = state.point;
     restore(Eigen::ArrayXXd::Zero(centre_.rows(), centre_.cols()), density.effects(probe, 0));
     centre_ = information_ * density.effects(probe, 0);
     density.differentiate(probe);

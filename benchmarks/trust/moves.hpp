@@ -137,6 +137,8 @@ class Mover {
     State& state = rung.state;
     if (state.scored_group != g) density_.score(state, g);
     proposal_.point.latent = state.point.latent;
+    proposal_.point.singles = state.point.singles;
+    proposal_.point.covariances[g] = state.point.covariances[g];
     from_.set(state, g, data, part(state, g), k);
     if (refines(k)) from_.refine(density_, state, k, probe_);
     from_.standardise(density_.effects(state, g), z_);
@@ -152,7 +154,6 @@ class Mover {
     density_.score(proposal_, g);
     log_ratios_ += rung.coldness * (proposal_.by_level - state.by_level).array();
 
-    proposal_.point.covariances[g] = state.point.covariances[g];
     density_.level_priors(proposal_, g, priors_);
     log_ratios_ += priors_;
     density_.level_priors(state, g, priors_);

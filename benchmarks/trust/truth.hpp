@@ -39,6 +39,7 @@ struct Marginal {
   std::array<double, 4> quantiles{};  // 1%, 5%, 95%, 99%
   std::array<Average, 3> averages{};
 
+  [[nodiscard]] bool is_judged() const { return !std::isinf(averages[0].ess); }
   [[nodiscard]] Vector statistic(std::size_t which, const Eigen::ArrayXd& draws) const {
     if (which == 0) return draws.max(quantiles[0]).min(quantiles[3]);
     if (which == 1) return (draws < quantiles[1]).cast<double>();
@@ -61,12 +62,17 @@ struct Truth {
 };
 
 // From the last four fifths of two ladders' draws.
-inline Truth summarise_ladders(const std::vector<std::vector<double>>& draws, Index variables) {
+inline Truth summarise_ladders(const std::vector<std::vector<double>>& draws, const Variables& named) {
+  const Index variables = named.population;
   constexpr double enough_ess = 400, most_disagreement = 4;
   const Index rows = std::ssize(draws[0]) / variables, kept = rows * 4 / 5;
   Truth truth{.settled = true};
   Vector both(2 * kept);
   for (Index v = 0; v < variables; ++v) {
+    if (detail::has_item(named.hidden, v)) {
+      truth.marginals.emplace_back().averages.fill({.ess = infinity});
+      continue;
+    }
     for (Index i = 0; i < both.size(); ++i)
       both[i] = draws[i / kept][(rows - kept + i % kept) * variables + v];
     const detail::SortedDraws sorted(both);
@@ -95,7 +101,7 @@ inline Truth find_truth(const AnyModel& model, const Vector& generating, const s
   draws.clear();
   for (Index cycles = 150 << effort;; cycles += cycles / 3) {
     tempering.run(cycles, draws);
-    Truth truth = summarise_ladders(draws, model.variables().population);
+    Truth truth = summarise_ladders(draws, model.variables());
     truth.effort = effort;
     if ((truth.settled && truth.least_ess() >= wanted_ess) || tempering.nominal_seconds() > scouting + budget)
       return truth;
@@ -121,7 +127,8 @@ inline std::vector<Discrepancy> discrepancies(const Draws& draws, const Truth& t
       const double ess = fitted.ess > 0 ? fitted.ess : ess_tail(draws.column(v));
       const double error =
           std::sqrt(known.variance / known.ess + std::max(known.variance, fitted.variance) / ess);
-      all.push_back({v, s, fitted.mean, known.mean, (fitted.mean - known.mean) / error});
+      all.push_back(
+          {v, s, fitted.mean, known.mean, marginal.is_judged() ? (fitted.mean - known.mean) / error : 0});
     }
   }
   return all;

@@ -54,10 +54,19 @@ TEST_CASE("a prior at odds with the data gives each of its two modes its mass") 
 TEST_CASE("a shoulder with no optimum of its own gets its mass in a fit of the usual length") {
   const Conflict conflict(0.52);
   const double exact = 1 - conflict.share_near_prior();
-  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
-    const Fit fit = sample(conflict.model(Method::transported), {.seed = seed});
-    check_share_below(fit["sd_id__Intercept"], Conflict::valley, exact);
+  constexpr int fits = 24;
+  Vector errors(fits), variances(fits);
+  for (int f = 0; f < fits; ++f) {
+    const Fit fit = sample(conflict.model(Method::transported), {.seed = 1 + static_cast<std::uint64_t>(f)});
+    const Quantity below = transformed(fit["sd_id__Intercept"], "below",
+                                       [](double sd) { return sd < Conflict::valley ? 1.0 : 0.0; });
+    errors[f] = mean(below) - exact;
+    variances[f] = exact * (1 - exact) / ess_mean(below);
   }
+  // A few dozen visits tell little about how long one lasts, so the fits estimate their error together.
+  const double error = std::sqrt(variances.mean());
+  CHECK(errors.cwiseAbs().maxCoeff() < 4 * error);
+  CHECK(std::abs(errors.mean()) < 4 * error / std::sqrt(fits));
 }
 
 TEST_CASE("a shift's long tail toward zero is visited in proportion, and is no second mode") {

@@ -36,10 +36,16 @@ Table richer_experiment(int subjects = 10, int items = 12) {
 AnyFamily named(const std::string& name) { return family_from({name}); }
 
 std::vector<AnyModel> models_of_each_kind() {
-  const Table table = richer_experiment(), learning = learners(9, 20);
+  const Table table = richer_experiment(), learning = learners(19, 20);
   const AnyFamily normal = named("normal");
   State own_start = delta_rule();
   own_start.start[1].second = "inv_logit(gain - 1)";
+  // A rate that follows the other state's surprise: linear in its own state, and not.
+  State coupled = own_start, surprised = own_start;
+  coupled.update[0].second =
+      "ifelse(choice == 'left', q0 + inv_logit(rate) * (reward - q0), (0.5 - -q0) / 2)";
+  coupled.update[1].second = "q1 + (choice == 'right') * inv_logit(rate + (reward - q0)^2) * (reward - q1)";
+  surprised.update[0].second = "q0 + (choice == 'left') * inv_logit(rate + (reward - q0)^2) * (reward - q1)";
   return {{normal, "y | se(se) ~ x + (1 | subj) + (1 | item)", table},
           {normal, "y | se(se, sigma = TRUE) ~ x + (1 | subj)", table},
           {named("lognormal"), "rt | weights(w) ~ cond + (cond | subj)", table},
@@ -75,6 +81,10 @@ std::vector<AnyModel> models_of_each_kind() {
            table},
           {normal, {"partial ~ m + cond + (1 | subj)", "m ~ cond"}, table},
           learning_model(learning),
+          learning_model(learning, "rate ~ 1 + (1 | subj)", coupled),
+          learning_model(learning, "rate ~ late + (1 | subj)", coupled),
+          learning_model(learning, "rate ~ 1 + (1 | subj)", surprised),
+          learning_model(learning, "rate ~ late + (1 | subj)", surprised),
           learning_model(learning, "rate ~ late + (1 | subj)", own_start)};
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -36,11 +37,13 @@ class TapeAlgebra {
   using Op = TapeOperation;
   using Value = AffineValue;
 
-  LINDLEY_INLINE TapeAlgebra();
+  // The parameters after the first so many have a value in each cell.
+  LINDLEY_INLINE explicit TapeAlgebra(int run_parameters = std::numeric_limits<int>::max());
 
   Value constant(double number) { return {constant_node(number)}; }
   Value parameter(int index) {
-    return {intern({.operation = Op::parameter, .input = index, .varies = true})};
+    return value_of_node(intern(
+        {.operation = Op::parameter, .input = index, .per_cell = index >= run_parameters_, .varies = true}));
   }
   LINDLEY_INLINE Value data(Expression term);
 
@@ -77,6 +80,7 @@ class TapeAlgebra {
   std::vector<TapeNode> nodes_;
   DistinctTexts known_;  // the bytes that tell each node from the others
   std::vector<Expression> data_terms_;
+  int run_parameters_;
   int zero_;
   int one_;
 };

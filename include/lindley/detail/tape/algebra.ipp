@@ -11,7 +11,8 @@
 
 namespace lindley::detail {
 
-LINDLEY_INLINE TapeAlgebra::TapeAlgebra() : zero_(constant_node(0)), one_(constant_node(1)) {}
+LINDLEY_INLINE TapeAlgebra::TapeAlgebra(int run_parameters)
+    : run_parameters_(run_parameters), zero_(constant_node(0)), one_(constant_node(1)) {}
 
 LINDLEY_INLINE int TapeAlgebra::intern(TapeNode node) {
   for (const int operand : node.operands) {
@@ -83,7 +84,7 @@ LINDLEY_INLINE int TapeAlgebra::cell_node(Value x) {
 
 LINDLEY_INLINE int TapeAlgebra::result_node(Value x) {
   const int node = cell_node(x);
-  if (nodes_[node].operation != Op::data) return node;
+  if (nodes_[node].operation != Op::data && nodes_[node].operation != Op::parameter) return node;
   return intern({.operation = Op::identity, .operands = {node, one_, zero_}});
 }
 
@@ -185,6 +186,9 @@ LINDLEY_INLINE AffineValue TapeAlgebra::add(Value a, Value b) {
     return complement(shifted).value_or(shifted);
   }
   if (a.base == b.base) return {offset, binary_node(Op::add, a.scale, b.scale), a.base};
+  if (a.scale == b.scale) return {offset, a.scale, binary_node(Op::add, a.base, b.base)};
+  if (product_node(constant_node(-1), a.scale) == b.scale)
+    return {offset, a.scale, binary_node(Op::subtract, a.base, b.base)};
   return {offset, one_, combine(Op::add, {zero_, a.scale, a.base}, {zero_, b.scale, b.base}).base};
 }
 
@@ -200,7 +204,13 @@ LINDLEY_INLINE AffineValue TapeAlgebra::multiply(Value a, Value b) {
   // A bare scale stays outside the product.
   const int a_scale = a.offset == zero_ ? std::exchange(a.scale, one_) : one_;
   const int b_scale = b.offset == zero_ ? std::exchange(b.scale, one_) : one_;
-  return {zero_, product_node(a_scale, b_scale), combine(Op::multiply, a, b).base};
+  const auto is_data = [&](Value x) { return x.offset == zero_ && nodes_[x.base].operation == Op::data; };
+  const auto term = [&](Value x) { return data_terms_[nodes_[x.base].input]; };
+  const Value product =
+      is_data(a) && is_data(b)
+          ? data({.kind = Expression::Kind::call, .text = "*", .arguments = {term(a), term(b)}})
+          : combine(Op::multiply, a, b);
+  return {zero_, product_node(a_scale, b_scale), product.base};
 }
 
 LINDLEY_INLINE AffineValue TapeAlgebra::divide(Value a, Value b) {

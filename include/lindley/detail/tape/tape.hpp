@@ -24,8 +24,9 @@ class Tape {
     Index max_cells = 0;
   };
 
+  // The last `cell_parameters` have a value and a derivative in each cell, not in each run.
   LINDLEY_INLINE Tape(const Expression& expression, std::span<const std::string> parameters,
-                      std::span<const std::string> covariates);
+                      std::span<const std::string> covariates, int cell_parameters = 0);
 
   // The largest subexpressions that have no parameter. The caller evaluates them once, as the cells' data.
   // They may be infinite: `(x / exp(a))^b` asks for log(x), and is right at x = 0.
@@ -59,6 +60,7 @@ class Tape {
   std::vector<Step> steps_;  // the last is the result
   std::vector<Expression> data_terms_;
   std::vector<int> unused_parameters_;
+  int run_parameters_;
 };
 
 }  // namespace lindley::detail

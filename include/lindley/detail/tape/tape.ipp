@@ -29,9 +29,10 @@ inline int buffer_count(TapeOperation operation) {
 }
 
 LINDLEY_INLINE Tape::Tape(const Expression& expression, std::span<const std::string> parameters,
-                          std::span<const std::string> covariates)
-    : unused_parameters_(parameters.size()) {
-  TapeAlgebra algebra;
+                          std::span<const std::string> covariates, int cell_parameters)
+    : unused_parameters_(parameters.size()),
+      run_parameters_(static_cast<int>(parameters.size()) - cell_parameters) {
+  TapeAlgebra algebra(run_parameters_);
   const int result = algebra.result_node(translate_for_tape(expression, parameters, covariates, algebra));
   const std::vector<bool> needed = nodes_needed_by(result, algebra.nodes());
 
@@ -122,7 +123,8 @@ LINDLEY_INLINE void Tape::reverse(std::span<const int> run_lengths, const Lanes*
   using Op = TapeOperation;
   const auto runs = static_cast<int>(run_lengths.size());
   const int cells = std::accumulate(run_lengths.begin(), run_lengths.end(), 0);
-  for (const int unused : unused_parameters_) std::fill_n(derivatives[unused], runs, Lanes(0));
+  for (const int unused : unused_parameters_)
+    std::fill_n(derivatives[unused], unused < run_parameters_ ? runs : cells, Lanes(0));
 
   const auto& values = scratch.values;
   const int last = static_cast<int>(steps_.size()) - 1;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "lindley/detail/engine/cells/block_scorer.hpp"
+#include "lindley/detail/engine/cells/curve_likelihood.hpp"
 
 namespace lindley::detail {
 
@@ -14,8 +14,7 @@ class BlockLikelihood final : public BlockScorer {
 
  private:
   LINDLEY_INLINE void evaluate(const Cells::Block& block, bool needs_scores) override;
-  LINDLEY_INLINE void score_through_curve(Index first, std::span<const int> lengths, Index first_cell,
-                                          Index cells, bool needs_scores);
+  LINDLEY_INLINE void score_through_curve(const CurveLikelihood::Runs& runs, bool needs_scores);
 
   const Likelihood& likelihood_;
   Index cell_size_;
@@ -24,13 +23,10 @@ class BlockLikelihood final : public BlockScorer {
 
   // With a curve, the family's parameters change from cell to cell.
   std::optional<Tape::Scratch> tape_;
+  std::optional<CurveLikelihood> of_curve_;
   std::vector<const Lanes*> curve_parameters_;
   std::vector<const Lanes*> curve_data_;
   std::vector<Lanes*> curve_derivatives_;
-  std::vector<int> single_lengths_;
-  std::vector<Lanes> cell_parameters_;
-  std::vector<Lanes> cell_derivatives_;
-  std::vector<Lanes> cell_log_likelihoods_;
 };
 
 }  // namespace lindley::detail

@@ -4,9 +4,8 @@
 //
 //     s_1 = start(h_1),    s_(t+1) = F(s_t, h_t),    l = sum_t l_t(curve(s_t, h_t)).
 //
-// The forward pass keeps the derivatives of each F and each l_t. Then, from a_(T+1) = 0 backward,
-//
-//     a_t = dl_t / ds_t + (dF / ds_t)' a_(t+1),    dl / dh_t = dl_t / dh_t + (dF / dh_t)' a_(t+1).
+// The states come first, for all trials. The curve and the likelihood then take all cells at once, and one
+// pass back through the updates completes the derivatives.
 #pragma once
 
 #include "lindley/detail/engine/cells/response_rows.hpp"

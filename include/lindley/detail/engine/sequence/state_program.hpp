@@ -21,10 +21,15 @@ struct StateProgram {
     Matrix data;                 // at each row of the model
   };
 
-  LINDLEY_INLINE explicit StateProgram(const AnyModel& model);
+  // With `has_one_run`, the parameters are the same throughout a sequence.
+  LINDLEY_INLINE StateProgram(const AnyModel& model, bool has_one_run);
 
   std::vector<Tape> values;  // of the curve's parameters. The first are the states' starts
-  std::vector<Step> steps;   // each state's update, and then the curve
+  // Each state's update, or if `is_linear` its k and its b. Then the curve. An update's tape takes one trial
+  // of many sequences, and any other's whole sequences as its runs.
+  std::vector<Step> steps;
+  // Whether each state s becomes  k s + b,  where k and b depend on no state but those before it in the list.
+  bool is_linear = false;
   int states = 0;
 };
 
