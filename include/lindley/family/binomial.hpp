@@ -37,6 +37,27 @@ struct Binomial {
     return weighted(cell[0], chances.yes) + weighted(cell[1], chances.no);
   }
 
+  // Under the logit link. Two short loops overlap their runs better than one long one, and take half its
+  // time.
+  [[nodiscard]] bool differentiate_block(const CellBlock& block) const {
+    if (link != Link::logit) return false;
+    const std::span<const int> lengths = block.run_lengths;
+    const Lanes *const z = block.parameters[0], *cell = block.cells;
+    Lanes *const values = block.log_likelihoods, *const slopes = block.derivatives[0];
+    for (std::size_t run = 0; run < lengths.size(); ++run) slopes[run] = exp(-abs(z[run]));
+    for (std::size_t run = 0; run < lengths.size(); ++run) {
+      Lanes successes = 0, failures = 0;
+      for (int c = 0; c < lengths[run]; ++c, cell += cell_size) {
+        successes += cell[0];
+        failures += cell[1];
+      }
+      const auto [yes, no] = detail::logistic_log_tails(z[run], slopes[run]);
+      values[run] = weighted(successes, yes.value) + weighted(failures, no.value);
+      slopes[run] = weighted(successes, yes.slope) + weighted(failures, no.slope);
+    }
+    return true;
+  }
+
   // Every cell of a nonlinear formula comes this way.
   LINDLEY_HOT bool differentiate_run(const Lanes* cell, int count, const std::array<Lanes, 1>& parameters,
                                      Dual<Lanes, 1>& result) const {

@@ -22,7 +22,8 @@ using Predictors = std::span<const double>;
 // depends on the parameters alone, once for a run, and `cell_density` the rest. `cdf` is asked only about
 // responses from the support's lower end to below its upper, and whole ones if it is discrete. It may also
 // have
-//   bool differentiate_run(cells, count, parameters, Dual& result), which declines by returning false;
+//   bool differentiate_run(cells, count, parameters, Dual& result) and differentiate_block(CellBlock), which
+//     decline by returning false;
 //   void merge(row_cells, cells), if its cells don't merge by adding weights;
 //   objection(row), to rows that its support allows;
 //   LogCdf<T> log_tails(parameters, Lanes response, Lanes trials), for censoring and truncation, which
@@ -98,6 +99,9 @@ class KernelLikelihood final : public Likelihood {
   }
 
   void differentiate(const CellBlock& block) const override {
+    if constexpr (requires { &K::differentiate_block; }) {
+      if (kernel_.differentiate_block(block)) return;
+    }
     // Local copies, since the compiler must assume that a store to Lanes changes anything in memory.
     const std::span<const int> run_lengths = block.run_lengths;
     const auto inputs = first_few(block.parameters);

@@ -2,6 +2,8 @@
 // them.
 #pragma once
 
+#include <numbers>
+
 #include "lindley/family/cells.hpp"
 
 namespace lindley::detail {
@@ -14,11 +16,20 @@ LINDLEY_HOT Tails link_tails(Link link, Lanes z) {
   return link == Link::logit ? logistic_tails(z) : gumbel_tails(z);
 }
 
-LINDLEY_HOT LogTails logistic_log_tails(Lanes z) {
-  const Tails tails = logistic_tails(z);
-  const Lanes near = -log1p(exp(-abs(z)));
-  return {{near + at_most(z, 0), tails.upper}, {near - at_least(z, 0), -tails.lower}};
+// Given the odds exp(-|z|). One division serves 1 / (1 + odds) and the series of log(1 + odds), for which a
+// sum above the root of 2 is halved.
+LINDLEY_HOT LogTails logistic_log_tails(Lanes z, Lanes odds) {
+  const Lanes::Mask is_halved = odds > std::numbers::sqrt2 - 1;
+  const Lanes sum = 1 + odds, below = odds + select(is_halved, 3, 2), inverse = 1 / (below * sum);
+  const Lanes s = select(is_halved, odds - 1, odds) * sum * inverse, near = below * inverse,
+              far = odds * near;
+  const Lanes log_sum =
+      multiply_add(s, multiply_add(log_series(s * s), s * s, 2), select(is_halved, std::numbers::ln2, 0));
+  return {{at_most(z, 0) - log_sum, select(z < 0, near, far)},
+          {-at_least(z, 0) - log_sum, -select(z < 0, far, near)}};
 }
+
+LINDLEY_HOT LogTails logistic_log_tails(Lanes z) { return logistic_log_tails(z, exp(-abs(z))); }
 
 inline LogTails gumbel_log_tails(Lanes z) {
   const Tails tails = gumbel_tails(z);
