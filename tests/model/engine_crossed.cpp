@@ -3,6 +3,7 @@
 #include <cmath>
 #include <vector>
 
+#include "lindley/data/transform.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/model/sample.hpp"
 #include "support/experiment.hpp"
@@ -124,28 +125,52 @@ TEST_CASE("a mixing matrix too wide for the kernels makes crossed effects standa
   const Table table = sparse_crossing(detail::widest_for_kernels + 30, 8);
   detail::PosteriorTarget target = target_of(crossed_model(table, Method::partly_collapsed, true));
   const Vector position = learnt_position(target);
-  REQUIRE(target.transport().approximation().mixing.size() > 0);
+  REQUIRE(target.transport().approximation().mixing.panel.size() > 0);
   Vector gradient(position.size());
   target.log_density(position, gradient);
   CHECK((gradient + position).tail(target.transport().dimension()).norm() < 1e-8);
 }
 
-TEST_CASE("beyond 3,000 outer effects the transport is still exact, and standardises each level") {
+TEST_CASE("with many outer effects the transport is still exact, and no direction is far from standard") {
   const Method method = GENERATE(Method::partly_collapsed, Method::transported);
-  const Index items = 3050;
-  detail::PosteriorTarget target = target_of(crossed_model(sparse_crossing(items, 4), method, false));
+  const Index items = 1050;
+  const Table table = derive(sparse_crossing(items, 40), "list", "floor(item / 6)");
+  const char* formula =
+      GENERATE("y ~ x + (1 | subj) + (1 | item)", "y ~ x + (1 | subj) + (1 | item) + (1 + x | list)");
+  detail::PosteriorTarget target =
+      target_of(AnyModel(family_from({"normal"}), formula, table, {}, {.method = method}));
   Vector position = learnt_position(target), gradient(position.size()), after(position.size());
-  REQUIRE(target.transport().approximation().mixing.size() == 0);
   CHECK(gap(target.position_of(draw_at(target, position)), position) < 1e-8);
   target.log_density(position, gradient);
-  for (const Index i : {Index{0}, Index{1}, Index{2}, Index{3}, Index{4}, items, position.size() - 1}) {
+  for (const Index i : {Index{0}, Index{1}, Index{2}, Index{3}, Index{4}, items, position.size() - 1})
     check_slope(target, position, gradient[i], i);
-    if (i < target.dense_dimension()) continue;
+
+  // Power iteration on 3 I less the precision of the standardised effects finds its least eigenvalue.
+  const Index effects = target.transport().dimension();
+  Vector direction = Vector::Ones(effects).normalized();
+  double least = 0;
+  for (int step = 0; step < 100; ++step) {
     Vector moved = position;
-    moved[i] += 1;
+    moved.tail(effects) += direction;
     target.log_density(moved, after);
-    CHECK_THAT(after[i] - gradient[i], WithinAbs(-1, 1e-6));
+    const Vector pull = (gradient - after).tail(effects);
+    least = pull.dot(direction);
+    direction = (3 * direction - pull).normalized();
   }
+  CHECK(least > 0.3);
+  CHECK(least < 1);
+}
+
+TEST_CASE("many nested levels are conditioned on those that hold them, which makes them standard normal") {
+  Table table = derive(sparse_crossing(1500, 2), "class", "floor(subj / 2)");
+  table = derive(derive(table, "school", "floor(class / 3)"), "town", "floor(school / 5)");
+  detail::PosteriorTarget target = target_of(
+      AnyModel(family_from({"normal"}), "y ~ x + (1 | class) + (1 | subj) + (1 | town) + (1 + x | school)",
+               table, {}, {.method = Method::transported}));
+  const Vector position = learnt_position(target);
+  Vector gradient(position.size());
+  target.log_density(position, gradient);
+  CHECK((gradient + position).tail(target.transport().dimension()).norm() < 1e-6);
 }
 
 TEST_CASE("a crossed design with over 6,000 effects has the exact posterior means") {

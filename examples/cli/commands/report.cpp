@@ -10,6 +10,7 @@
 #include "output.hpp"
 #include "output_files.hpp"
 #include "report_options.hpp"
+#include "saved_fit.hpp"
 #include "supervisor.hpp"
 
 namespace cli {
@@ -20,19 +21,21 @@ namespace ly = lindley;
 class ReportCommand : public Command {
  public:
   Description describe() override {
-    return {"report",
-            "Write the HTML report of a fit, or fit an analysis file and write its report",
-            shown_.after({
-                {"FILE", "", "A fit file or an analysis file", &file_, true},
-                {"-o,--out", "FILE", "Where to write the report", &out_, true},
-                {"--export", "FOLDER",
-                 "Also write each table (Markdown, LaTeX, CSV) and figure (SVG, CSV) here", &exports_},
-                {"--title", "TEXT", "The title (that of the analysis file)", &title_},
-                {"--threads", "N", "Threads (all cores)", &threads_},
-                outputs_.force_option(),
-            }),
-            {"lindley report model.fit --out report.html",
-             "lindley report analysis.json --out report.html --unit rt=ms --export paper"}};
+    return {
+        "report",
+        "Write the HTML report of a fit, or fit an analysis file and write its report",
+        shown_.after({
+            {"FILE", "", "A fit file or an analysis file", &file_, true},
+            {"-o,--out", "FILE", "Where to write the report", &out_, true},
+            {"--export", "FOLDER", "Also write each table (Markdown, LaTeX, CSV) and figure (SVG, CSV) here",
+             &exports_},
+            {"--analysis", "FILE", "With a fit file: take the questions from this file instead", &analysis_},
+            {"--title", "TEXT", "The title (that of the analysis file)", &title_},
+            {"--threads", "N", "Threads (all cores)", &threads_},
+            outputs_.force_option(),
+        }),
+        {"lindley report model.fit --out report.html",
+         "lindley report analysis.json --out report.html --unit rt=ms --export paper"}};
   }
 
   Status run() override {
@@ -50,8 +53,8 @@ class ReportCommand : public Command {
   }
 
   ly::Fit loaded() {
-    const ly::SavedFit saved = ly::load_fit_and_agenda(file_, {.threads = threads_.value_or(0)});
-    outputs_.protect({file_});
+    const ly::SavedFit saved = load_with_agenda(file_, analysis_, threads_.value_or(0));
+    outputs_.protect({file_, analysis_});
     outputs_.claim(out_, Output::report);
     if (!exports_.empty()) ly::detail::make_export_folder(exports_);
     follow(saved.agenda, threads_.value_or(0));
@@ -59,6 +62,7 @@ class ReportCommand : public Command {
   }
 
   ly::Fit fitted() {
+    if (!analysis_.empty()) throw ly::Error("--analysis goes with a fit file, and " + file_ + " is none");
     const ly::Analysis analysis = ly::read_analysis(file_);
     outputs_.protect_analysis(analysis);
     outputs_.claim(out_, Output::report);
@@ -77,7 +81,7 @@ class ReportCommand : public Command {
     return ly::sample(model, settings);
   }
 
-  std::string file_, out_, exports_, title_;
+  std::string file_, analysis_, out_, exports_, title_;
   ShownOptions shown_;
   std::optional<int> threads_;
   OutputFiles outputs_;

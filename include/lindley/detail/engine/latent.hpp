@@ -28,7 +28,8 @@ struct LatentLayout {
 
   Index coefficients = 0;
   Index fixed = 0;
-  // The largest comes last and is the primary one; the others are outer. An empty group stands in for none.
+  // The largest comes last and is the primary one; the others are outer, with the fewest levels first, so
+  // that a nested one follows the one that holds it. An empty group stands in for none.
   std::vector<Group> groups{};
   Index size = 0;
 

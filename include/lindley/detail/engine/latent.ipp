@@ -24,6 +24,8 @@ LINDLEY_INLINE LatentLayout lay_out(const AnyModel& model) {
       layout.groups.begin(), layout.groups.end(),
       [](const auto& a, const auto& b) { return a.levels * a.effects < b.levels * b.effects; });
   std::iter_swap(largest, layout.groups.end() - 1);
+  std::stable_sort(layout.groups.begin(), layout.groups.end() - 1,
+                   [](const auto& a, const auto& b) { return a.levels < b.levels; });
   layout.size = packs_for(layout.fixed) * lane_count;
   for (LatentLayout::Group& group : layout.groups) {
     group.offset = layout.size;

@@ -13,10 +13,14 @@
 //
 // The transport works level by level, and knows nothing of O. So the outer scores, and the columns of the
 // information with b, are multiplied by  (H_v + P_v) (H_v + P_v + O)^-1,  and M' supplies the correlations.
+//
+// With many outer effects, O is not formed. A nested level is conditioned on the levels that hold it, and
+// slow_directions.hpp finds what matters of the rest.
 #pragma once
 
 #include "lindley/detail/engine/population/population.hpp"
 #include "lindley/detail/engine/transport/information.hpp"
+#include "lindley/detail/engine/transport/mixing.hpp"
 
 namespace lindley::detail {
 
@@ -25,11 +29,7 @@ struct Approximation {
   Vector centre{};
   Vector scores{};            // h, laid out like the latent vector
   Information information{};  // H and C
-
-  // Outer levels that share primary levels stay correlated. With this triangular panel M, if it is not empty,
-  // their standardised effects are M' times independent ones.
-  Matrix mixing{};
-  double log_mixing = 0;  // log|M|
+  Mixing mixing{};
 };
 
 // The approximation of no data, which gives the non-centred parameterisation.

@@ -5,6 +5,7 @@
 // latent vector. Two levels of one grouping share no run, so there is nothing between them.
 #pragma once
 
+#include <concepts>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,20 @@ struct GroupInformation {
 
   [[nodiscard]] const Lanes* cross_of(Index pack) const {
     return cross.data() + columns.starts[pack] * group.effects;
+  }
+
+  // Gives the level, the effect, the column and the value of each entry of C that is not zero.
+  template <std::invocable<Index, Index, Index, double> Visit>
+  void for_each_cross(const Visit& visit) const {
+    for (Index level = 0; level < group.levels; ++level) {
+      const Lanes* entries = cross_of(level / lane_count);
+      for (const int column : columns[level / lane_count]) {
+        for (Index e = 0; e < group.effects; ++e) {
+          if (const double value = (*entries++)[level % lane_count]; value != 0)
+            visit(level, e, column, value);
+        }
+      }
+    }
   }
 
   // `effects` and `result` hold this grouping's stretch of a latent vector, and `latent` a whole one.

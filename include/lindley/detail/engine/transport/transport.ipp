@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "lindley/core/special.hpp"
-#include "lindley/detail/linalg/cholesky.hpp"
-#include "lindley/detail/linalg/panels.hpp"
 #include "lindley/detail/linalg/vectors.hpp"
 
 namespace lindley::detail {
@@ -47,9 +45,10 @@ LINDLEY_INLINE double Transport::forward(const double* z, Point& point) {
       std::copy_n(z, group.levels, &whitened_[group.at(0, e)]);
     }
   }
-  multiply_panel_transposed(approximation_.mixing, whitened_.data() + layout_.groups.front().offset);
+  approximation_.mixing.multiply_transposed(whitened_.data() + layout_.groups.front().offset);
 
-  double log_density = approximation_.log_mixing - static_cast<double>(dimension_) * log_sqrt_two_pi;
+  double log_density =
+      approximation_.mixing.log_determinant - static_cast<double>(dimension_) * log_sqrt_two_pi;
   for (Index g = 0; g < std::ssize(factors_); ++g) {
     const LatentLayout::Group& group = layout_.groups[g];
     const Covariance& covariance = point.covariances[g];
@@ -97,7 +96,7 @@ LINDLEY_INLINE void Transport::pull_back(Point& point, double* z_derivatives) {
     approximation_.information[g].subtract_cross_transposed(derivatives.data(),
                                                             point.latent_derivatives.data(), work_);
   }
-  multiply_panel(approximation_.mixing, noise_derivatives_.data() + layout_.groups.front().offset);
+  approximation_.mixing.multiply(noise_derivatives_.data() + layout_.groups.front().offset);
   unpad(noise_derivatives_, z_derivatives);
 }
 
@@ -121,8 +120,7 @@ LINDLEY_INLINE void Transport::invert(const Point& point, double* z) {
     factors_[g].whiten(own.data());
     own -= means_.segment(group.offset, group.size());
   }
-  solve_lower_transposed_in_place(approximation_.mixing,
-                                  noise.segment(layout_.groups.front().offset, approximation_.mixing.rows()));
+  approximation_.mixing.solve_transposed(noise.data() + layout_.groups.front().offset);
   unpad(noise, z);
 }
 
