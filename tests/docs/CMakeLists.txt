@@ -1,9 +1,16 @@
-# Compiles and runs the examples of the README and the manual.
+# Runs the examples of the README and the manual, and checks their links and the reference of the headers.
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS extract.py ${pages})
 execute_process(COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/extract.py ${CMAKE_CURRENT_BINARY_DIR} ${pages}
                 OUTPUT_VARIABLE examples COMMAND_ERROR_IS_FATAL ANY)
+
+add_test(NAME docs_links COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/links.py)
+add_test(NAME docs_reference COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/reference.py --check)
+if(TARGET lindley-cli)
+  add_test(NAME docs_analyses
+           COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/analyses.py $<TARGET_FILE:lindley-cli> ${pages})
+endif()
 
 # A manual names results to show them, not to use them.
 add_compile_options(-O0 -Wno-unused-variable -Wno-unused-but-set-variable)
