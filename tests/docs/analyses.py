@@ -1,7 +1,8 @@
-"""Runs the ```json blocks of Markdown pages, and the `lindley` lines of their ```sh blocks, on the practice data.
+"""Runs the ```json blocks of Markdown pages, and the `lindley` lines of their ```sh blocks.
 
 A block in braces is a whole analysis or study file. Any other holds keys, which change the last whole file
-above it. Commands find the latest of these as analysis.json or study.json, and its fit as model.fit.
+above it. Commands find the latest of these as analysis.json or study.json, and its fit as model.fit. All
+run among the practice data; a command that needs anything else belongs in a ```bash block.
 """
 
 import argparse

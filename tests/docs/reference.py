@@ -49,7 +49,7 @@ HINT = re.compile(r"(?:\[\[\w+\]\]|\bLINDLEY_(?:INLINE|HOT)|\binline)\s+|/\*(?=\
 ACCESS = re.compile(r"(public|protected|private):")
 CLASS = re.compile(r"(?:template <.*>\s+)?(?:requires .*\s+)?(struct|class) \w")
 NEVER_A_FUNCTION = re.compile(r"(?:template <.*>\s+)?(?:enum|concept|using)\b")
-# Whatever has a private type is the library's own, but private concepts of numbers constrain public templates.
+# Whatever has a private type is the library's own. Private concepts of numbers constrain public templates.
 INTERNAL = re.compile(r"\bdetail::(?!\w*Number)|^friend (class|struct) |^static_assert|^(struct|class) \w+;")
 # Of a shipped family, users set the options. The library calls its functions.
 SHIPPED_FAMILY = re.compile(r"^  (\S.* )?AnyFamily (traits|erase)\(", re.M)
