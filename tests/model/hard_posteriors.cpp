@@ -251,6 +251,23 @@ TEST_CASE("each mirror image of a wave has the mass that the priors give it") {
   check_share_below(fit["w_Intercept"], 0, inv_logit(-w));
 }
 
+TEST_CASE("a tight prior on a wave's phase sends it to a mirror image far in the prior's tail") {
+  Rng rng(3);
+  std::vector<double> t, y;
+  for (int row = 0; row < 400; ++row) {
+    t.push_back(10 * rng.uniform());
+    y.push_back(1.5 * std::sin(2 * t.back() - 0.5) + 0.3 * rng.normal());
+  }
+  // With w = -2 and p = 0.5 - pi the curve is the same. The log prior is then -32, and at w = 2 below -200.
+  const Model<Normal> model(
+      {"y ~ a * sin(w * t + p)", "a + w + p ~ 1"}, Table({{"y", y}, {"t", t}}),
+      {prior(coefficients().of("a"), normal(1, 1), {.lb = 0}), prior(coefficients().of("w"), normal(2, 0.5)),
+       prior(coefficients().of("p"), normal(-2.6, 0.1))});
+  const Fit fit = sample(model, {.seed = GENERATE(1U, 2U, 3U)});
+  CHECK_FALSE(fit.failed());
+  CHECK_THAT(mean(fit["w_Intercept"]), WithinAbs(-2, 4 * sd(fit["w_Intercept"])));
+}
+
 TEST_CASE("a wave with more effects than rows keeps both of its signs") {
   Rng rng(6);
   std::vector<double> t, y, id;

@@ -200,6 +200,16 @@ LINDLEY_INLINE Optimum PosteriorTarget::seek_optimum(int number, const Vector& b
   return settle(*this, population_, std::move(position), number == start_with_large_sds);
 }
 
+LINDLEY_INLINE int PosteriorTarget::mirrored_starts() const {
+  return mirrored_starts_of(population_.model());
+}
+
+LINDLEY_INLINE Optimum PosteriorTarget::seek_mirrored(int number, const Vector& known, Rng& rng) {
+  Vector position = rough_start(usual_starts(), rng);
+  mirror_coordinates(population_, number, known, position);
+  return settle(*this, population_, std::move(position), false);
+}
+
 LINDLEY_INLINE Optimum PosteriorTarget::seek_shoulder(const Optimum& mode, Rng& rng) {
   return find_shoulder(*this, population_, mode, rough_start(start_with_large_sds, rng));
 }

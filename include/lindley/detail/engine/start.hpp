@@ -14,6 +14,13 @@ LINDLEY_INLINE int usual_starts_of(const AnyModel& model);
 inline constexpr int start_with_large_sds = 1;
 LINDLEY_INLINE Vector rough_coordinates(const Population& population, int number, Rng& rng);
 
+// A curve often looks the same with the signs of some parameters turned, however far that is from their
+// priors. For each parameter, one start turns its sign, one turns all the others', and one turns its own and
+// leaves the others at their `rough` values.
+LINDLEY_INLINE int mirrored_starts_of(const AnyModel& model);
+LINDLEY_INLINE void mirror_coordinates(const Population& population, int number, const Vector& known,
+                                       Vector& rough);
+
 // The optimum of the population's coordinates, with the effects as good as integrated out. With `explores`,
 // the levels look for their best modes while the SDs are still those of the start.
 LINDLEY_INLINE Optimum settle(Target& target, const Population& population, Vector position, bool explores);

@@ -68,7 +68,7 @@ inline void check_response(Inquiry& inquiry, const ModelDraws& source) {
   } else {
     const Estimates statistics = predictive_statistics(source, options, outcome);
     inquiry.show(statistics);
-    inquiry.say(finding_of(statistics, "the " + statistics.outcome));
+    inquiry.say(finding_of(statistics, statistics.outcome));
     inquiry.draw([&] { return plot_statistics(statistics); });
   }
   if (of_responses && has_decision_times(source.model()) && options.binned.empty() &&

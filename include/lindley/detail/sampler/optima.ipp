@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <stdexcept>
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/sampler/optimise.hpp"
 
 namespace lindley::detail {
@@ -46,6 +48,7 @@ class OptimumSearch {
       }
     }
     const bool is_complete = modes_.size() < 2 || arrivals_ > 1;
+    if (modes_.size() > 1) add_mirror_images(stop);
     return {std::move(modes_), has_singularity_, is_complete};
   }
 
@@ -78,6 +81,23 @@ class OptimumSearch {
   Vector lender() {
     if (modes_.empty()) return {};
     return modes_[rivals() == 0 ? 0 : rng_.below(rivals() + 1)].optimum.position;
+  }
+
+  // Of the highest optimum and its rivals, and again if that leads to a higher one.
+  void add_mirror_images(const std::stop_token& stop) {
+    constexpr Index most_mirrored = 16;
+    for (double before = -infinity; highest() > before + negligible_log_mass;) {
+      before = highest();
+      const std::span known(modes_.data(), std::min(rivals() + 1, most_mirrored));
+      for (const Vector& position : mapped(known, [](const Mode& mode) { return mode.optimum.position; })) {
+        for (int number = 0; number < target_.mirrored_starts(); ++number) {
+          if (stop.stop_requested()) throw Cancelled();
+          Optimum found = target_.seek_mirrored(number, position, rng_);
+          if (found.log_density > highest() - 2 * negligible_log_mass && !is_singularity(found))
+            add({std::move(found)}, true);
+        }
+      }
+    }
   }
 
   // The later starts lie where a density's author may never have expected it to be asked.
