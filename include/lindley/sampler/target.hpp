@@ -41,9 +41,9 @@ class Target : public detail::Objective {
   [[nodiscard]] LINDLEY_INLINE virtual int usual_starts() const;
   LINDLEY_INLINE virtual Vector rough_start(int number, Rng& rng);
   LINDLEY_INLINE virtual detail::Optimum seek_optimum(int number, const Vector& best, Rng& rng);
-  // Optima reached from a known one with some signs turned, numbered from 0.
-  [[nodiscard]] virtual int mirrored_starts() const { return 0; }
-  virtual detail::Optimum seek_mirrored(int /*number*/, const Vector& /*known*/, Rng& /*rng*/) { return {}; }
+  // Places where a known optimum may have an image, and the optimum that one leads to.
+  virtual std::vector<Vector> mirror_starts(const Vector& /*known*/, Rng& /*rng*/) { return {}; }
+  LINDLEY_INLINE virtual detail::Optimum seek_from(Vector position);
   // Whether its mass may lie far from any optimum, as a funnel's does.
   [[nodiscard]] virtual bool may_be_funnel() const { return true; }
   // A place that may hold mass without being an optimum, or none. A target that learns is left fitted to it.

@@ -49,6 +49,10 @@ LINDLEY_INLINE detail::Optimum Target::seek_optimum(int number, const Vector& be
                 std::to_string(dimension()));
   }
   detail::borrow_from_best(*this, number, best, position, rng);
+  return seek_from(std::move(position));
+}
+
+LINDLEY_INLINE detail::Optimum Target::seek_from(Vector position) {
   return detail::optimise(*this, std::move(position), {.iterations = 200, .restarts = 4});
 }
 

@@ -200,13 +200,13 @@ LINDLEY_INLINE Optimum PosteriorTarget::seek_optimum(int number, const Vector& b
   return settle(*this, population_, std::move(position), number == start_with_large_sds);
 }
 
-LINDLEY_INLINE int PosteriorTarget::mirrored_starts() const {
-  return mirrored_starts_of(population_.model());
+LINDLEY_INLINE std::vector<Vector> PosteriorTarget::mirror_starts(const Vector& known, Rng& rng) {
+  return mirror_images(posterior_->population(), known, rng);
 }
 
-LINDLEY_INLINE Optimum PosteriorTarget::seek_mirrored(int number, const Vector& known, Rng& rng) {
-  Vector position = rough_start(usual_starts(), rng);
-  mirror_coordinates(population_, number, known, position);
+LINDLEY_INLINE Optimum PosteriorTarget::seek_from(Vector position) {
+  restore({});
+  position.tail(transport_.dimension()).setZero();
   return settle(*this, population_, std::move(position), false);
 }
 

@@ -1,6 +1,8 @@
 // Rough starts for the search for a model's modes, and the way from each to its optimum.
 #pragma once
 
+#include <vector>
+
 #include "lindley/detail/engine/population/population.hpp"
 #include "lindley/sampler/target.hpp"
 
@@ -16,10 +18,8 @@ LINDLEY_INLINE Vector rough_coordinates(const Population& population, int number
 
 // A curve often looks the same with the signs of some parameters turned, however far that is from their
 // priors. For each parameter, one start turns its sign, one turns all the others', and one turns its own and
-// leaves the others at their `rough` values.
-LINDLEY_INLINE int mirrored_starts_of(const AnyModel& model);
-LINDLEY_INLINE void mirror_coordinates(const Population& population, int number, const Vector& known,
-                                       Vector& rough);
+// draws the others afresh.
+LINDLEY_INLINE std::vector<Vector> mirror_images(const Population& population, const Vector& known, Rng& rng);
 
 // The optimum of the population's coordinates, with the effects as good as integrated out. With `explores`,
 // the levels look for their best modes while the SDs are still those of the start.

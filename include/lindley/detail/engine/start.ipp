@@ -71,27 +71,26 @@ LINDLEY_INLINE Vector rough_coordinates(const Population& population, int number
   return coordinates;
 }
 
-LINDLEY_INLINE int mirrored_starts_of(const AnyModel& model) {
-  return 3 * static_cast<int>(model.wiring().curve_inputs.size());
-}
-
-LINDLEY_INLINE void mirror_coordinates(const Population& population, int number, const Vector& known,
-                                       Vector& rough) {
+LINDLEY_INLINE std::vector<Vector> mirror_images(const Population& population, const Vector& known,
+                                                 Rng& rng) {
   const AnyModel& model = population.model();
-  const bool turns_others = number % 3 == 1, keeps_others = number % 3 != 2;
   Point point = population.point();
   population.evaluate(known.data(), point);
-  Vector start = known.head(population.dimension());
-  for (const Population::Sampled& unknown : population.sampled()) {
-    if (unknown.single >= population.layout().coefficients || !is_curve_coefficient(model, unknown.single))
-      continue;
-    const bool is_own =
-        model.design().coefficients()[unknown.single].predictor == model.wiring().curve_inputs[number / 3];
-    const double turned = population.coordinate_of(unknown.single, -point.singles[unknown.single]);
-    if (is_own != turns_others && std::isfinite(turned)) start[unknown.coordinate] = turned;
-    if (!is_own && !keeps_others) start[unknown.coordinate] = rough[unknown.coordinate];
+  std::vector<Vector> images;
+  for (const int parameter : model.wiring().curve_inputs) {
+    const Vector rough = rough_coordinates(population, usual_starts_of(model), rng);
+    Vector own = known, others = known, afresh = known;
+    for (const Population::Sampled& unknown : population.sampled()) {
+      const Index c = unknown.single, at = unknown.coordinate;
+      if (c >= population.layout().coefficients || !is_curve_coefficient(model, c)) continue;
+      const double turned = population.coordinate_of(c, -point.singles[c]);
+      const bool is_own = model.design().coefficients()[c].predictor == parameter;
+      if (std::isfinite(turned)) (is_own ? own : others)[at] = turned;
+      afresh[at] = is_own ? own[at] : rough[at];
+    }
+    images.insert(images.end(), {own, others, afresh});
   }
-  rough.head(start.size()) = start;
+  return images;
 }
 
 // The coordinates of spreads, shifts and correlations, whose optimum together with the effects is a poor

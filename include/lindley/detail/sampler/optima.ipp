@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
+#include <concepts>
 #include <stdexcept>
 #include <utility>
 
@@ -48,7 +48,7 @@ class OptimumSearch {
       }
     }
     const bool is_complete = modes_.size() < 2 || arrivals_ > 1;
-    if (modes_.size() > 1) add_mirror_images(stop);
+    if (modes_.size() > 1) add_images(stop);
     return {std::move(modes_), has_singularity_, is_complete};
   }
 
@@ -83,33 +83,42 @@ class OptimumSearch {
     return modes_[rivals() == 0 ? 0 : rng_.below(rivals() + 1)].optimum.position;
   }
 
-  // Of the highest optimum and its rivals, and again if that leads to a higher one.
-  void add_mirror_images(const std::stop_token& stop) {
+  // Of the highest optimum and its rivals, and again if that leads to a higher one. A period shows when each
+  // of two optima is reflected in the other.
+  void add_images(const std::stop_token& stop) {
     constexpr Index most_mirrored = 16;
     for (double before = -infinity; highest() > before + negligible_log_mass;) {
       before = highest();
-      const std::span known(modes_.data(), std::min(rivals() + 1, most_mirrored));
-      for (const Vector& position : mapped(known, [](const Mode& mode) { return mode.optimum.position; })) {
-        for (int number = 0; number < target_.mirrored_starts(); ++number) {
-          if (stop.stop_requested()) throw Cancelled();
-          Optimum found = target_.seek_mirrored(number, position, rng_);
-          if (found.log_density > highest() - 2 * negligible_log_mass && !is_singularity(found))
-            add({std::move(found)}, true);
-        }
+      std::vector<Vector> starts;
+      for (Index k = 0; k < std::min(rivals() + 1, most_mirrored); ++k) {
+        const Vector &best = modes_.front().optimum.position, &known = modes_[k].optimum.position;
+        append_all(starts, target_.mirror_starts(known, rng_));
+        if (k > 0) starts.insert(starts.end(), {2 * best - known, 2 * known - best});
+      }
+      for (Vector& start : starts) {
+        if (stop.stop_requested()) throw Cancelled();
+        Optimum found = guarded([&] { return target_.seek_from(std::move(start)); });
+        if (found.log_density > highest() - 2 * negligible_log_mass && !is_singularity(found))
+          add({std::move(found)}, true);
       }
     }
   }
 
-  // The later starts lie where a density's author may never have expected it to be asked.
   Optimum seek(int number) {
+    const auto optimum = [&] { return target_.seek_optimum(number, lender(), rng_); };
+    return number == 0 ? optimum() : guarded(optimum);
+  }
+
+  // The later starts lie where a density's author may never have expected it to be asked.
+  template <std::invocable Seek>
+  static Optimum guarded(const Seek& seek) {
     try {
-      return target_.seek_optimum(number, lender(), rng_);
+      return seek();
     } catch (const std::domain_error&) {
-      if (number == 0) throw;
+      return {};
     } catch (const std::overflow_error&) {
-      if (number == 0) throw;
+      return {};
     }
-    return {};
   }
 
   // An optimiser that follows a density without bound ends on a spike of rounding errors.
