@@ -1,4 +1,5 @@
 // Starts the build of the program that suits this processor, or the one that LINDLEY_LEVEL names.
+#include <cpuid.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -12,9 +13,22 @@
 
 namespace {
 
-// From the oldest to the best. The built-in also asks whether the system saves the wider registers.
+// Whether the processor sets all these bits of ECX. Clang's built-in has no names for some of them.
+bool has_features(unsigned leaf, unsigned bits) {
+  unsigned eax = 0, ebx = 0, ecx = 0, edx = 0;
+  return __get_cpuid(leaf, &eax, &ebx, &ecx, &edx) != 0 && (ecx & bits) == bits;
+}
+
+// From the oldest to the best, as the x86-64 psABI defines them. The built-in also asks whether the system
+// saves the wider registers.
 std::vector<std::string> supported_levels() {
-  const bool v3 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+  constexpr unsigned basic = 1, extended = 0x80000001;
+  const bool v2 =
+      has_features(basic, bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT | bit_CMPXCHG16B) &&
+      has_features(extended, bit_LAHF_LM);
+  const bool v3 = v2 && has_features(basic, bit_F16C | bit_MOVBE | bit_OSXSAVE) &&
+                  has_features(extended, bit_LZCNT) && __builtin_cpu_supports("avx") &&
+                  __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
                   __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
   const bool v4 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
                   __builtin_cpu_supports("avx512cd") && __builtin_cpu_supports("avx512dq") &&
