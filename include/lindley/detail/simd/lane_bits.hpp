@@ -36,6 +36,8 @@ LINDLEY_HOT bool any(Lanes::Mask mask) {
   return _mm512_cmpneq_epi64_mask(__builtin_bit_cast(__m512i, mask), __m512i{}) != 0;
 #elif LINDLEY_LANES == 4 && defined(__AVX__)
   return _mm256_movemask_pd(__builtin_bit_cast(__m256d, mask)) != 0;
+#elif LINDLEY_LANES == 2 && defined(__aarch64__)
+  return vmaxvq_u32(__builtin_bit_cast(uint32x4_t, mask)) != 0;
 #else
   auto bits = mask[0];
   for (int lane = 1; lane < lane_count; ++lane) bits |= mask[lane];
@@ -54,6 +56,8 @@ LINDLEY_HOT Lanes sqrt(Lanes x) {
   return _mm256_sqrt_pd(x.value);
 #elif LINDLEY_LANES == 2 && defined(__SSE2__)
   return _mm_sqrt_pd(x.value);
+#elif LINDLEY_LANES == 2 && defined(__aarch64__)
+  return vsqrtq_f64(x.value);
 #else
   return detail::lane_by_lane(x, [](double each) { return std::sqrt(each); });
 #endif

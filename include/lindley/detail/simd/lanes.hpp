@@ -7,9 +7,17 @@
 
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #include "lindley/core/config.hpp"
+
+// MinGW's g++ misaligns wide vectors on the stack (its bug 54412), and a program would crash at random.
+#if defined(_WIN64) && defined(__AVX__) && defined(__GNUC__) && !defined(__clang__) && \
+    !defined(LINDLEY_UNALIGNED_MOVES)
+#error "with AVX on Windows, add -Wa,-muse-unaligned-vector-move -DLINDLEY_UNALIGNED_MOVES"
+#endif
 
 // For the small functions of hot loops, which -O2 would otherwise call with their vectors in memory.
 #define LINDLEY_HOT [[gnu::always_inline]] inline
