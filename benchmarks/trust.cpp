@@ -12,14 +12,12 @@
 // The status is 1 if a fit passed its checks with a wrong answer, or if over 1% of the fits failed.
 #include <chrono>
 #include <cmath>
-#include <condition_variable>
 #include <cstdio>
 #include <exception>
 #include <filesystem>
-#include <mutex>
+#include <future>
 #include <optional>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include "lindley/data/csv.hpp"
@@ -99,15 +97,15 @@ struct Tally {
 };
 
 Fit sample_within(const AnyModel& model, Index seed, double seconds) {
-  std::stop_source cancellation;
-  const std::jthread watch([&, end = cpu_seconds() + seconds](const std::stop_token& finished) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any alarm;
-    while (!finished.stop_requested() && cpu_seconds() < end)
-      alarm.wait_for(lock, finished, std::chrono::milliseconds(200), [] { return false; });
-    cancellation.request_stop();
-  });
+  StopSource cancellation;
+  std::promise<void> finished;
+  const auto watch =
+      std::async(std::launch::async, [&, done = finished.get_future(), end = cpu_seconds() + seconds] {
+        while (done.wait_for(std::chrono::milliseconds(200)) == std::future_status::timeout) {
+          if (cpu_seconds() >= end) cancellation.request_stop();
+        }
+      });
+  const std::promise<void> ends_the_watch = std::move(finished);  // however this function is left
   return sample(model,
                 {.seed = static_cast<std::uint64_t>(seed), .threads = 1, .stop = cancellation.get_token()});
 }

@@ -19,7 +19,7 @@ install(FILES ${PROJECT_BINARY_DIR}/lindley-config.cmake ${PROJECT_BINARY_DIR}/l
         DESTINATION ${package_dir})
 
 file(RELATIVE_PATH pkgconfig_to_headers ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-if(NOT Iconv_IS_BUILT_IN)
+if(NOT WIN32 AND NOT Iconv_IS_BUILT_IN)
   set(pkgconfig_iconv -liconv)
 endif()
 configure_file(cmake/lindley.pc.in lindley.pc @ONLY)

@@ -11,13 +11,21 @@ target_compile_definitions(lindley_test_main PRIVATE LINDLEY_SKIP_STATUS=${skip_
 # The work happens in the library; optimising the assertions around it would triple the build time.
 target_compile_options(lindley_test_main PUBLIC -O0)
 
+set(usual_tests "~[reference]~[.]")
+if(NOT LINDLEY_WORKBOOKS)
+  string(APPEND usual_tests "~[workbook]")
+endif()
+
 foreach(folder IN LISTS LINDLEY_FOLDERS)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "/posix_[^/]*$")
+  endif()
   if(sources)
     add_executable(test_${folder} ${sources})
     target_link_libraries(test_${folder} PRIVATE lindley_test_main lindley_${folder})
     lindley_keep_apart(test_${folder})
-    add_test(NAME ${folder} COMMAND test_${folder} "~[reference]~[.]" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    add_test(NAME ${folder} COMMAND test_${folder} ${usual_tests} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
   # The tests that need the reference data run apart, so that CTest shows a skip without it.
   foreach(source IN LISTS sources)
@@ -31,6 +39,12 @@ foreach(folder IN LISTS LINDLEY_FOLDERS)
 endforeach()
 
 add_subdirectory(lanes)
+add_subdirectory(properties)
+# The rest start other programs from a POSIX shell.
+if(WIN32 OR CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 add_subdirectory(study/mpi)
 if(TARGET lindley-cli)
   add_subdirectory(cli)
@@ -43,4 +57,3 @@ if(TARGET lindley-cli)
 endif()
 add_subdirectory(docs)
 add_subdirectory(guest)
-add_subdirectory(properties)

@@ -1,10 +1,11 @@
 #include "command.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <type_traits>
 
 #include "lindley/core/error.hpp"
+#include "lindley/core/files.hpp"
+#include "lindley/detail/text/read_number.hpp"
 #include "lindley/detail/text/text.hpp"
 
 namespace cli {
@@ -16,7 +17,7 @@ namespace detail = lindley::detail;
 template <class Number>
 requires std::is_arithmetic_v<Number>
 void read(const std::string& text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, error] = detail::read_number(text.data(), text.data() + text.size(), number);
   if (error == std::errc::result_out_of_range) throw lindley::Error(text + " is out of range");
   if (error == std::errc() && end == text.data() + text.size() && !std::isnan(number)) return;
   const std::string kind = std::is_floating_point_v<Number> ? "a number" : "a whole number";
@@ -31,7 +32,12 @@ void read(const std::string& text, std::optional<Number>& number) {
 
 void read(const std::string& /*text*/, bool& flag) { flag = true; }
 void read(const std::string& text, std::string& value) { value = text; }
-void read(const std::string& text, std::vector<std::string>& values) { values.push_back(text); }
+void read(const std::string& text, Path& path) { path = lindley::utf8_path(text); }
+
+template <std::copyable Value>
+void read(const std::string& text, std::vector<Value>& values) {
+  read(text, values.emplace_back());
+}
 
 }  // namespace
 

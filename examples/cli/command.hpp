@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 #include <vector>
 
 namespace cli {
+
+using Path = std::filesystem::path;
 
 enum class Status {
   success = 0,
@@ -21,8 +24,9 @@ enum class Status {
 
 struct Option {
   // A bool is a flag, and a vector takes any number of values.
-  using Target = std::variant<bool*, std::string*, std::vector<std::string>*, int*, double*,
-                              std::optional<int>*, std::optional<double>*, std::optional<std::uint64_t>*>;
+  using Target =
+      std::variant<bool*, std::string*, std::vector<std::string>*, Path*, std::vector<Path>*, int*, double*,
+                   std::optional<int>*, std::optional<double>*, std::optional<std::uint64_t>*>;
 
   std::string names;  // "-o,--out", or "FIT" for a positional argument
   std::string value;  // what the help calls the value: "FILE", "N"

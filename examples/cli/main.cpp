@@ -1,6 +1,5 @@
 // The lindley program: runs one command, and turns what goes wrong into a message and an exit status.
 #include <cerrno>
-#include <csignal>
 #include <iostream>
 #include <new>
 #include <system_error>
@@ -8,6 +7,7 @@
 #include "lindley/core/files.hpp"
 #include "output.hpp"
 #include "parser.hpp"
+#include "process.hpp"
 #include "supervisor.hpp"
 
 namespace {
@@ -45,9 +45,8 @@ Status run(int count, const char* const* arguments) {
 }  // namespace
 
 int main(int count, char** arguments) {
-  // A closed pipe ends the program quietly; a limit on the size of files becomes an error that is reported.
-  std::signal(SIGPIPE, SIG_DFL);
-  std::signal(SIGXFSZ, SIG_IGN);
-  std::ios::sync_with_stdio(false);
-  return static_cast<int>(run(count, arguments));
+  return cli::run_process(count, arguments, [](int words, const char* const* in_utf8) {
+    std::ios::sync_with_stdio(false);
+    return static_cast<int>(run(words, in_utf8));
+  });
 }

@@ -1,10 +1,5 @@
 #include "output.hpp"
 
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#endif
-
 #include <algorithm>
 
 #include "lindley/io/formats.hpp"
@@ -29,9 +24,6 @@ void print_binary(const std::vector<lindley::Sheet>& sheets) {
 }  // namespace
 
 lindley::detail::TableFileWriter& binary_output() {
-#ifdef _WIN32
-  _setmode(1, _O_BINARY);
-#endif
   static lindley::detail::TableFileWriter tables(std::cout);
   return tables;
 }

@@ -1,9 +1,5 @@
 #include "output_files.hpp"
 
-#ifdef __linux__
-#include <sys/xattr.h>
-#endif
-
 #include <array>
 #include <string>
 #include <string_view>
@@ -12,14 +8,15 @@
 #include "lindley/core/files.hpp"
 #include "lindley/detail/csv/wildcards.hpp"
 #include "lindley/detail/stored/checksum.hpp"
+#include "lindley/detail/system/platform.hpp"
 #include "lindley/io/binary_file.hpp"
 #include "lindley/io/stan_export.hpp"
+#include "process.hpp"
 
 namespace cli {
 namespace {
 
 namespace ly = lindley;
-using Path = std::filesystem::path;
 
 std::string name_of(Output kind) {
   constexpr std::array names{"a fit file",
@@ -42,23 +39,6 @@ std::string mark_for(const Path& path, Output kind) {
     checksum.add(std::string_view(block).substr(0, stream.gcount()));
   return name_of(kind) + ", " + std::to_string(checksum.value());
 }
-
-#ifdef __linux__
-constexpr const char* mark_attribute = "user.lindley.output";
-
-std::string mark_on(const Path& path) {
-  std::array<char, 100> mark{};
-  ::getxattr(path.c_str(), mark_attribute, mark.data(), mark.size() - 1);
-  return mark.data();
-}
-
-void put_mark_on(const Path& path, const std::string& mark) {
-  ::setxattr(path.c_str(), mark_attribute, mark.data(), mark.size(), 0);
-}
-#else
-std::string mark_on(const Path& /*path*/) { return ""; }
-void put_mark_on(const Path& /*path*/, const std::string& /*mark*/) {}
-#endif
 
 bool holds_draws(const Path& path, std::string_view start) {
   if (start.starts_with(ly::stan_csv_signature) || start.starts_with("{\n  \"chains\": ")) return true;
@@ -96,10 +76,11 @@ Option OutputFiles::force_option() {
 void OutputFiles::protect(const std::vector<Path>& inputs) {
   taken_.insert(taken_.end(), inputs.begin(), inputs.end());
   // The shell makes the file of `> prepared.csv` before a pattern is filled in.
+  const auto output = ly::detail::identity_of(1);
   for (const Path& input : inputs) {
     std::error_code unknown;
-    if (std::filesystem::is_regular_file(input, unknown) &&
-        std::filesystem::equivalent(input, "/dev/stdout", unknown))
+    if (output && std::filesystem::is_regular_file(input, unknown) &&
+        ly::detail::identity_of(input) == output)
       throw ly::Error("the output goes to " + input.string() +
                       ", which this command reads; choose another path");
   }

@@ -50,7 +50,8 @@ void add_option(CLI::App& app, const Option& option) {
   const std::string choices = option.choices.empty() ? "" : ": " + detail::joined(option.choices, ", ");
   CLI::Option* added = app.add_option(option.names, take, option.help + choices);
   added->type_name(option.value)->required(option.required);
-  if (std::holds_alternative<std::vector<std::string>*>(option.target))
+  if (std::holds_alternative<std::vector<std::string>*>(option.target) ||
+      std::holds_alternative<std::vector<Path>*>(option.target))
     added->expected(1, -1)->allow_extra_args();
 }
 

@@ -59,9 +59,10 @@ JsonValue value_of_word(const std::string& word, Form form, const std::string& p
 
 }  // namespace
 
-JsonValue keys_in_file(const std::string& path) {
+JsonValue keys_in_file(const Path& path) {
   if (path.empty()) return JsonValue::object();
-  JsonValue keys = lindley::parse_json(detail::read_whole_file(path, lindley::most_json_bytes), path);
+  JsonValue keys =
+      lindley::parse_json(detail::read_whole_file(path, lindley::most_json_bytes), path.string());
   static_cast<void>(keys.as_object());
   return keys;
 }

@@ -10,7 +10,7 @@
 namespace cli {
 
 // The object in the file of a --question; an empty one if there is no file.
-lindley::JsonValue keys_in_file(const std::string& path);
+lindley::JsonValue keys_in_file(const Path& path);
 
 class QuestionOptions {
  public:
@@ -30,7 +30,8 @@ class QuestionOptions {
 
   [[nodiscard]] std::string spelling_of(const lindley::QuestionKey& key) const;
 
-  std::string kind_, positional_, file_;
+  std::string kind_, positional_;
+  Path file_;
   std::vector<Argument> arguments_;
 };
 

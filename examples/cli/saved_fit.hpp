@@ -1,7 +1,7 @@
 // A saved fit with the title and the questions that a command should take up.
 #pragma once
 
-#include <string>
+#include <filesystem>
 
 #include "lindley/ask/questions.hpp"
 #include "lindley/io/analysis_file.hpp"
@@ -10,7 +10,8 @@
 namespace cli {
 
 // The fit's own agenda, or that of the analysis file if one is named (--analysis).
-inline lindley::SavedFit load_with_agenda(const std::string& fit, const std::string& analysis, int threads) {
+inline lindley::SavedFit load_with_agenda(const std::filesystem::path& fit,
+                                          const std::filesystem::path& analysis, int threads) {
   lindley::SavedFit saved = lindley::load_fit_and_agenda(fit, {.threads = threads});
   if (!analysis.empty()) {
     saved.agenda = lindley::agenda_of(lindley::read_analysis(analysis));

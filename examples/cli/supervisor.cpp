@@ -1,20 +1,20 @@
 #include "supervisor.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
 
+#include "process.hpp"
+
 namespace cli {
 namespace {
 
 std::atomic<int> received_signal{SIGINT};
 
-std::stop_source& stop_source() {
-  static std::stop_source source;
+lindley::StopSource& stop_source() {
+  static lindley::StopSource source;
   return source;
 }
 
@@ -35,7 +35,7 @@ void on_signal(int number) {
 Supervisor::Display Supervisor::chosen_display() {
   const char* const asked = std::getenv("LINDLEY_PROGRESS");
   if (asked != nullptr && std::string(asked) == "lines") return Display::lines;
-  return isatty(STDERR_FILENO) != 0 ? Display::bar : Display::none;
+  return errors_go_to_terminal() ? Display::bar : Display::none;
 }
 
 Supervisor::Supervisor() {
@@ -48,7 +48,7 @@ Supervisor::~Supervisor() {
   if (shown_) std::cerr << "\r\033[K";
 }
 
-std::stop_token Supervisor::stop() { return stop_source().get_token(); }
+lindley::StopToken Supervisor::stop() { return stop_source().get_token(); }
 
 std::function<void(const lindley::Progress&)> Supervisor::progress() {
   if (display_ == Display::none) return {};
@@ -74,10 +74,6 @@ void Supervisor::show(const std::string& stage, double share_done) {
                    std::to_string(percent) + "% " + stage + "\033[K";
 }
 
-void end_by_received_signal() {
-  handle_signals(SIG_DFL);
-  std::raise(received_signal);
-  std::_Exit(128 + received_signal);
-}
+void end_by_received_signal() { die_of_signal(received_signal); }
 
 }  // namespace cli

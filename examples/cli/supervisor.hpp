@@ -3,9 +3,9 @@
 
 #include <chrono>
 #include <functional>
-#include <stop_token>
 #include <string>
 
+#include "lindley/core/stop.hpp"
 #include "lindley/sampler/options.hpp"
 
 namespace cli {
@@ -18,7 +18,7 @@ class Supervisor {
   Supervisor(const Supervisor&) = delete;
   Supervisor& operator=(const Supervisor&) = delete;
 
-  [[nodiscard]] static std::stop_token stop();
+  [[nodiscard]] static lindley::StopToken stop();
   // For the sampler; empty if nothing is shown.
   [[nodiscard]] std::function<void(const lindley::Progress&)> progress();
   void watch(lindley::SamplerOptions& settings) {

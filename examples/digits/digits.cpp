@@ -33,7 +33,7 @@ std::string simulated_file(int participants) {
   for (int ind = 0; ind < participants; ++ind) {
     const double speed = std::log(560) + 0.14 * rng.normal();
     for (int trial = 0; trial < 360; ++trial) {
-      const long stimulus = rng.below(6);
+      const auto stimulus = rng.below(6);
       const bool error = rng.uniform() < 0.03;
       const long ms = std::lround(std::exp(speed + slowing.at(stimulus) + 0.22 * rng.normal()));
       for (const long value :

@@ -16,6 +16,7 @@
 #include "lindley/core/reverse.hpp"
 #include "lindley/core/sheet.hpp"
 #include "lindley/core/special.hpp"
+#include "lindley/core/stop.hpp"
 #include "lindley/core/transforms.hpp"
 #include "lindley/core/warnings.hpp"
 

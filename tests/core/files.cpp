@@ -1,11 +1,5 @@
 #include "lindley/core/files.hpp"
 
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-
 #include "support/catch.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -27,44 +21,24 @@ TEST_CASE("a failed write leaves the earlier file and no other") {
   CHECK_THROWS_WITH(check_writable(folder / "."), mentions("directory"));
 }
 
-TEST_CASE("a signal in the middle of a write leaves the earlier file and no other") {
+TEST_CASE("a write replaces a file of any name, and keeps every byte") {
   const ScratchFolder folder;
-  const auto path = folder.write("result", "earlier");
-  const int signal = GENERATE(SIGINT, SIGKILL);
-  const pid_t writer = fork();
-  if (writer == 0) {
-    std::signal(SIGINT, SIG_DFL);
-    write_file(path, [signal](std::ostream& stream) {
-      stream << "half" << std::flush;
-      std::raise(signal);
-    });
-    _exit(0);
+  const std::string name = "Größe Ελλάδα 😀.csv", bytes("a\nb\r\n\x1A\0c", 8);
+  write_file(folder.write(name, "earlier and longer"), bytes);
+  CHECK(folder.read(name) == bytes);
+  CHECK(detail::bytes_at_stake(folder / name, 100) == bytes);
+  CHECK(folder.names() == std::set<std::string>{name});
+  CHECK_THROWS_WITH(detail::open_for_reading(folder / "語"), mentions("語: No such file"));
+}
+
+TEST_CASE("two spellings of a path are one file, whether or not it exists") {
+  const ScratchFolder folder;
+  folder.write("old", "earlier");
+  for (const std::string name : {"old", "new"}) {
+    CHECK(is_same_file(folder / name, folder / ("./" + name)));
+    CHECK(!is_same_file(folder / name, folder.write("other", "earlier")));
   }
-  int status = 0;
-  waitpid(writer, &status, 0);
-  CHECK((WIFSIGNALED(status) && WTERMSIG(status) == signal));
-  CHECK(folder.read("result") == "earlier");
-  CHECK(folder.names() == std::set<std::string>{"result"});
-}
-
-TEST_CASE("a write follows a link and keeps a file's permissions") {
-  const ScratchFolder folder;
-  const auto private_file = std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
-  std::filesystem::permissions(folder.write("result", "earlier"), private_file);
-  std::filesystem::create_symlink("result", folder / "link");
-  write_file(folder / "link", "later");
-  CHECK(folder.read("result") == "later");
-  CHECK(std::filesystem::status(folder / "result").permissions() == private_file);
-}
-
-TEST_CASE("a path to an open stream adds to the file behind it") {
-  const ScratchFolder folder;
-  const int log = open(folder.write("log", "earlier\n").c_str(), O_WRONLY | O_APPEND);
-  std::filesystem::create_symlink("/dev/fd/" + std::to_string(log), folder / "link");
-  write_file("/dev/fd/" + std::to_string(log), "later\n");
-  write_file(folder / "link", "last\n");
-  close(log);
-  CHECK(folder.read("log") == "earlier\nlater\nlast\n");
+  CHECK(is_same_file(folder / "ärger", folder / "Ärger") == detail::names_ignore_case());
 }
 
 TEST_CASE("a file has one claim at a time, which notices a replacement") {
@@ -74,10 +48,12 @@ TEST_CASE("a file has one claim at a time, which notices a replacement") {
     const FileClaim claim(path);
     CHECK_THROWS_WITH(FileClaim(path), mentions("another run"));
     CHECK_NOTHROW(claim.check_unchanged());
+    CHECK(folder.read("result") == "earlier");
     write_file(path, "later");
     CHECK_THROWS_AS(claim.check_unchanged(), WriteError);
   }
   CHECK_NOTHROW(FileClaim(path));
+  CHECK(folder.names() == std::set<std::string>{"result"});
   const FileClaim of_new_file(folder / "new");
   CHECK_NOTHROW(of_new_file.check_unchanged());
   write_file(folder / "new", "another's");

@@ -200,7 +200,11 @@ TEST_CASE("data are found from the file's folder, also after it is written elsew
   folder.write("sub-12.txt", "3,5\n");
   const auto path = folder.write("a.json", R"({"family": "normal", "formula": "rt ~ 1", "data": {
       "path": ["sub-07.txt", "sub-12.txt"], "id_pattern": "sub-*.txt", "names": "rt", "separator": ";", "decimal": ","}})");
-  write_analysis(read_analysis(std::filesystem::relative(path)), folder / "copy/b.json");
+  // On Windows no relative path leads to another drive.
+  const auto home = std::filesystem::current_path();
+  std::filesystem::current_path(folder / "..");
+  CHECK_NOTHROW(write_analysis(read_analysis(std::filesystem::relative(path)), folder / "copy/b.json"));
+  std::filesystem::current_path(home);
   CHECK_THAT(folder.read("copy/b.json"), mentions("\"../sub-07.txt\""));
   const Table table = data_of(read_analysis(folder / "copy/b.json"));
   CHECK(numbers(table, "rt") == std::vector{1.5, 2.5, 3.5});

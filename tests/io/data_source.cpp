@@ -87,7 +87,7 @@ TEST_CASE("jsPsych's JSON is a table of trials") {
   CHECK_THROWS_WITH(table_at(folder.write("p.json", std::string(100000, '['))), mentions("nested"));
 }
 
-TEST_CASE("a workbook's sheet reads as its CSV would") {
+TEST_CASE("a workbook's sheet reads as its CSV would", "[workbook]") {
   const ScratchFolder folder;
   const std::string strings =
       "<si><t>id</t></si><si><r><t>r</t></r><r><t>t</t></r><rPh><t>x</t></rPh></si><si><t>p &amp; q</t></si>";
@@ -111,7 +111,7 @@ TEST_CASE("a workbook's sheet reads as its CSV would") {
   CHECK_THROWS_WITH(table_at(book, "Sheet3"), mentions("no sheet"));
 }
 
-TEST_CASE("a workbook that is damaged or past a limit is refused") {
+TEST_CASE("a workbook that is damaged or past a limit is refused", "[workbook]") {
   const ScratchFolder folder;
   const auto read = [&](const std::string& bytes) { return table_at(folder.write("book.xlsx", bytes)); };
   CHECK_THROWS_WITH(read(workbook_of({"<row/>"}, "", 600'000'000)),

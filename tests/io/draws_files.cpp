@@ -131,7 +131,8 @@ TEST_CASE("what is not a whole Stan CSV file is refused") {
   CHECK_THROWS_WITH(with("rt,subject\n1,2\n"), mentions("not Stan CSV"));
   CHECK_THROWS_WITH(with("# method = variational\nlp__,mu\n0,2\n"), mentions("variational"));
   CHECK_THROWS_WITH(with(""), mentions("no draws"));
-  CHECK_THROWS_WITH(read_stan_csv({"/dev/zero"}), mentions("line 1: a line is over 100 MB"));
+  if (std::filesystem::exists("/dev/zero"))
+    CHECK_THROWS_WITH(read_stan_csv({"/dev/zero"}), mentions("line 1: a line is over 100 MB"));
 }
 
 TEST_CASE("Stan CSV may have lines of any usual length") {

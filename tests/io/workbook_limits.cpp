@@ -16,7 +16,7 @@ Table table_of_sheet(const std::string& sheet) {
 
 }  // namespace
 
-TEST_CASE("a workbook can't fill the memory with the names of its tags") {
+TEST_CASE("a workbook can't fill the memory with the names of its tags", "[workbook]") {
   std::string elements, attributes;
   for (int i = 0; i < 2000; ++i) {
     const std::string name = std::string(100, 'x') + std::to_string(i);
@@ -27,7 +27,7 @@ TEST_CASE("a workbook can't fill the memory with the names of its tags") {
   CHECK_THROWS_WITH(table_of_sheet(attributes), mentions("kinds of tag"));
 }
 
-TEST_CASE("a row or a column past the end of a sheet doesn't wrap around") {
+TEST_CASE("a row or a column past the end of a sheet doesn't wrap around", "[workbook]") {
   CHECK_THROWS_WITH(table_of_sheet(R"(<row r="4294967297"><c><v>1</v></c></row>)"), mentions("no cell"));
   CHECK_THROWS_WITH(table_of_sheet(R"(<row><c r="XFD1"/><c><v>1</v></c></row>)"), mentions("no cell"));
 }

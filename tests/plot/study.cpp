@@ -9,7 +9,7 @@ using namespace lindley;
 
 TEST_CASE("a study's curves run along the size that varies, with a series for each other") {
   Study study{
-      .conditions = {}, .replicates = 40, .replicate = [](Index condition, Rng rng, const std::stop_token&) {
+      .conditions = {}, .replicates = 40, .replicate = [](Index condition, Rng rng, const StopToken&) {
         const bool hit = rng.uniform() < 0.2 * static_cast<double>(condition + 1);
         return ReplicateResult{.measures = {{"power", hit ? 1.0 : 0.0}, {"width", rng.uniform()}}};
       }};
@@ -31,7 +31,7 @@ TEST_CASE("a study's curves run along the size that varies, with a series for ea
 
 TEST_CASE("only ranks that are not uniform leave their band") {
   const Study study{
-      .replicates = 300, .replicate = [](Index, Rng rng, const std::stop_token&) {
+      .replicates = 300, .replicate = [](Index, Rng rng, const StopToken&) {
         return ReplicateResult{.measures = {{"rank(right)", rng.uniform()}, {"rank(wrong)", rng.beta(1, 2)}}};
       }};
   const Figure figure = plot_study(summary(run_study(study)));

@@ -149,7 +149,7 @@ TEST_CASE("a run that goes on has every other draw of a run twice as long") {
 }
 
 TEST_CASE("cancellation and exceptions reach the caller from any thread") {
-  std::stop_source source;
+  StopSource source;
   CHECK_THROWS_AS(run_chains(regression, {.threads = 2,
                                           .progress = [&](const Progress&) { source.request_stop(); },
                                           .stop = source.get_token()}),

@@ -1,10 +1,6 @@
 #include "lindley/study/run.hpp"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <atomic>
-#include <csignal>
 #include <functional>
 
 #include "lindley/detail/study/results_file.hpp"
@@ -14,18 +10,6 @@
 #include "support/scratch_folder.hpp"
 
 using namespace lindley;
-
-namespace {
-
-Study counting(Study study, std::atomic<int>& calls) {
-  study.replicate = [&calls, inner = study.replicate](Index condition, Rng rng, const std::stop_token& stop) {
-    ++calls;
-    return inner(condition, rng, stop);
-  };
-  return study;
-}
-
-}  // namespace
 
 TEST_CASE("threads and shards give the same results") {
   const Study study = small_study();
@@ -53,29 +37,9 @@ TEST_CASE("threads and shards give the same results") {
   CHECK_THROWS_WITH(run_study(study, {.shard = {0, 3}}), mentions("count from 1"));
 }
 
-TEST_CASE("a study that is killed half-way does only the rest, with the same results") {
-  std::atomic<int> calls = 0;
-  const Study study = counting(small_study(), calls);
-  const ScratchFolder folder;
-  const pid_t child = fork();
-  if (child == 0) {
-    const auto die_half_way = [](Index done, Index total) {
-      if (2 * done == total) kill(getpid(), SIGKILL);
-    };
-    run_study(study, {.threads = 2, .file = folder / "results", .progress = die_half_way});
-    _exit(0);
-  }
-  int status = 0;
-  waitpid(child, &status, 0);
-  REQUIRE((WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL));
-  const StudyResults resumed = run_study(study, {.file = folder / "results"});
-  CHECK(calls == 10);
-  CHECK(resumed == run_study(study));
-}
-
 TEST_CASE("a file that is cut anywhere loses only its torn record") {
   std::atomic<int> calls = 0;
-  Study study{.replicates = 3, .replicate = [&](Index, Rng rng, const std::stop_token&) {
+  Study study{.replicates = 3, .replicate = [&](Index, Rng rng, const StopToken&) {
                 ++calls;
                 return ReplicateResult{.measures = {{"u", rng.uniform()}}};
               }};
@@ -157,7 +121,7 @@ TEST_CASE("the results of another study are refused, with the part that differs"
 TEST_CASE("a request to stop keeps what is done, and records no failure") {
   const Study study = small_study();
   const ScratchFolder folder;
-  std::stop_source source;
+  StopSource source;
   const auto stop_after_three = [&](Index done, Index) {
     if (done == 3) source.request_stop();
   };

@@ -1,6 +1,7 @@
 // A quick study of two conditions, in which some replicates throw.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 #include "lindley/study/plan.hpp"
@@ -20,4 +21,13 @@ inline lindley::Study small_study(std::uint64_t seed = 1) {
        .replicates = 10,
        .seed = seed,
        .sampler = {.chains = 2, .draws = 200}});
+}
+
+inline lindley::Study counting(lindley::Study study, std::atomic<int>& calls) {
+  study.replicate = [&calls, inner = study.replicate](lindley::Index condition, lindley::Rng rng,
+                                                      const lindley::StopToken& stop) {
+    ++calls;
+    return inner(condition, rng, stop);
+  };
+  return study;
 }

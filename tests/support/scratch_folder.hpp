@@ -1,22 +1,20 @@
-// A folder of files that lasts as long as a test.
+// A folder of files that lasts as long as a test. Its name fits none of the old code pages of Windows.
 #pragma once
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <random>
 #include <set>
 #include <sstream>
-#include <stdexcept>
 #include <string>
 
 class ScratchFolder {
  public:
   ScratchFolder() {
-    std::string pattern = std::filesystem::temp_directory_path() / "lindley-test-XXXXXX";
-    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-    path_ = pattern;
+    std::random_device random;
+    do {
+      path_ = std::filesystem::temp_directory_path() / spelt("lindley-tëst-語-" + std::to_string(random()));
+    } while (!std::filesystem::create_directory(path_));
   }
   ~ScratchFolder() {
     std::error_code ignored;
@@ -25,27 +23,29 @@ class ScratchFolder {
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
-  std::filesystem::path operator/(const std::string& name) const { return path_ / name; }
+  std::filesystem::path operator/(const std::string& name) const { return path_ / spelt(name); }
 
   std::filesystem::path write(const std::string& name, const std::string& bytes) const {
-    std::filesystem::remove(path_ / name);
-    std::ofstream(path_ / name, std::ios::binary) << bytes;
-    return path_ / name;
+    std::filesystem::remove(*this / name);
+    std::ofstream(*this / name, std::ios::binary) << bytes;
+    return *this / name;
   }
 
   [[nodiscard]] std::string read(const std::string& name) const {
     std::ostringstream bytes;
-    bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();
+    bytes << std::ifstream(*this / name, std::ios::binary).rdbuf();
     return bytes.str();
   }
 
   [[nodiscard]] std::set<std::string> names() const {
     std::set<std::string> found;
     for (const auto& entry : std::filesystem::directory_iterator(path_))
-      found.insert(entry.path().filename());
+      found.insert(entry.path().filename().string());
     return found;
   }
 
  private:
+  static std::u8string spelt(const std::string& name) { return {name.begin(), name.end()}; }
+
   std::filesystem::path path_;
 };

@@ -29,7 +29,7 @@ class AnswerCommand : public Command {
     const ly::SavedFit saved = load_with_agenda(fit_, analysis_, threads_);
     if (saved.agenda.questions.empty()) {
       throw ly::Error(
-          (analysis_.empty() ? fit_ : analysis_) +
+          (analysis_.empty() ? fit_ : analysis_).string() +
           R"( has no questions; list them under "questions" in an analysis file, and pass it as --analysis)");
     }
     const std::vector<ly::Answer> answers =
@@ -44,7 +44,7 @@ class AnswerCommand : public Command {
   }
 
  private:
-  std::string fit_, analysis_;
+  Path fit_, analysis_;
   std::optional<std::uint64_t> seed_;
   int threads_ = 0;
   Printer printer_;

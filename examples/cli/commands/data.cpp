@@ -103,7 +103,8 @@ class DataCommand : public Command {
     }
   }
 
-  std::string file_, out_, encoding_, sheet_;
+  Path file_, out_;
+  std::string encoding_, sheet_;
   std::optional<int> skip_;
   bool columns_ = false;
   OutputFiles outputs_;

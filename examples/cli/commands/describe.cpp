@@ -35,7 +35,7 @@ class DescribeCommand : public Command {
   Status run() override {
     const ly::Analysis analysis = ly::read_preparation(analysis_);
     if (variable_.empty() && analysis.formulas.empty())
-      throw ly::Error("name a variable, since " + analysis_ + " has no formula");
+      throw ly::Error("name a variable, since " + analysis_.string() + " has no formula");
     const std::string variable = variable_.empty() ? response_of(analysis.formulas.front()) : variable_;
     const ly::Table table = ly::data_of(analysis);
     for (const std::string& note : table.origin().notes) tell(note);
@@ -44,7 +44,8 @@ class DescribeCommand : public Command {
   }
 
  private:
-  std::string analysis_, variable_;
+  Path analysis_;
+  std::string variable_;
   std::vector<std::string> by_;
   Printer printer_;
 };

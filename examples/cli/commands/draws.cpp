@@ -65,7 +65,8 @@ class DrawsCommand : public Command {
     ly::write_file(out_, write_to);
   }
 
-  std::string fit_, format_, out_;
+  Path fit_, out_;
+  std::string format_;
   bool all_ = false, json_ = false;
   OutputFiles outputs_;
 };

@@ -222,7 +222,7 @@ class ExportCommand : public Command {
     }
   }
 
-  std::string file_, question_;
+  Path file_, question_;
   std::vector<std::string> parts_;
   bool prior_ = false;
   int threads_ = 0;

@@ -37,7 +37,7 @@ class ExtendCommand : public Command {
   }
 
  private:
-  [[nodiscard]] ly::Fit extend_and_save(const std::string& path) {
+  [[nodiscard]] ly::Fit extend_and_save(const Path& path) {
     const ly::FileClaim claim(path);
     const ly::SavedFit shorter = ly::load_fit_and_agenda(fit_, {.threads = threads_});
     outputs_.claim(path, Output::fit);
@@ -50,7 +50,7 @@ class ExtendCommand : public Command {
     return fit;
   }
 
-  std::string fit_, out_;
+  Path fit_, out_;
   int draws_ = 0, threads_ = 0;
   OutputFiles outputs_;
   Printer printer_;

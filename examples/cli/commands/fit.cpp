@@ -79,7 +79,7 @@ class FitCommand : public Command {
   }
 
   [[nodiscard]] ly::Fit sample_and_save(const ly::AnyModel& model, ly::SamplerOptions settings) const {
-    if (std::filesystem::exists(checkpoint_)) tell("found the checkpoint " + checkpoint_);
+    if (std::filesystem::exists(checkpoint_)) tell("found the checkpoint " + checkpoint_.string());
     if (cache_) return cached(model, settings);
     Supervisor supervisor;
     supervisor.watch(settings);
@@ -96,12 +96,12 @@ class FitCommand : public Command {
       supervisor.watch(settings);
       return ly::cached_sample(model, settings, out_, checkpoint_, agenda_);
     }();
-    if (result.reused) tell("nothing has changed, so " + out_ + " is reused");
+    if (result.reused) tell("nothing has changed, so " + out_.string() + " is reused");
     if (!result.changes.empty()) tell("fitted again: " + ly::detail::joined(result.changes, "; "));
     return result.fit;
   }
 
-  std::string analysis_, out_, checkpoint_;
+  Path analysis_, out_, checkpoint_;
   std::optional<std::uint64_t> seed_;
   std::optional<int> draws_, chains_, warmup_, threads_;
   std::optional<double> adapt_delta_, target_ess_, checkpoint_seconds_;

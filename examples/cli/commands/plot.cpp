@@ -47,7 +47,8 @@ class PlotCommand : public Command {
       std::cout << ly::figure_names();
       return Status::success;
     }
-    if (!out_.empty() && (csv_ || out_.ends_with(".png") || out_.ends_with(".pdf") || out_.ends_with(".csv")))
+    if (!out_.empty() &&
+        (csv_ || out_.extension() == ".png" || out_.extension() == ".pdf" || out_.extension() == ".csv"))
       throw ly::Error(
           "--out takes an SVG file; --csv prints the data, and rsvg-convert makes PNG or PDF of SVG");
     outputs_.protect({fit_, analysis_});
@@ -59,13 +60,14 @@ class PlotCommand : public Command {
       std::cout << (csv_ ? ly::to_csv(figure) : figure.svg(picture_));
     } else {
       ly::write_svg(figure, out_, picture_);
-      tell("wrote " + out_);
+      tell("wrote " + out_.string());
     }
     return verdict(saved.fit.failed() || figure.warnings.failed());
   }
 
  private:
-  std::string fit_, name_, out_, analysis_;
+  Path fit_, out_, analysis_;
+  std::string name_;
   bool csv_ = false;
   int threads_ = 0;
   ly::SvgOptions picture_;

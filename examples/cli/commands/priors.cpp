@@ -32,7 +32,7 @@ class PriorsCommand : public Command {
   }
 
  private:
-  std::string file_;
+  Path file_;
   Printer printer_;
 };
 

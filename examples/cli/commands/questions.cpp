@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "command.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/family/catalogue.hpp"
 #include "lindley/io/analysis_file.hpp"
 #include "lindley/io/fit_file.hpp"
@@ -62,13 +63,16 @@ class QuestionCommand : public Command {
     const ly::Fit fit = ly::load_fit(file_, {.threads = threads_});
     if (planned_) throw ly::Error("--planned is for an analysis file, not a fit");
     bool failed = fit.failed();
-    const std::vector<std::string>& names = rival_names_.empty() ? rivals_ : rival_names_;
+    const std::vector<std::string> names =
+        rival_names_.empty() ? ly::detail::mapped(rivals_, [](const Path& rival) { return rival.string(); })
+                             : rival_names_;
     if (names.size() != rivals_.size()) throw ly::Error("--other-names takes one name for each other fit");
     for (std::size_t i = 0; i < rivals_.size(); ++i) {
       options.rivals.push_back({names[i], ly::load_fit(rivals_[i], {.threads = threads_})});
       failed = failed || options.rivals.back().fit.failed();
     }
-    if (is_comparison() && question.find("name") == nullptr) question.add("name", ly::JsonValue::text(file_));
+    if (is_comparison() && question.find("name") == nullptr)
+      question.add("name", ly::JsonValue::text(file_.string()));
     const ly::Answer answer = ly::answer_questions(fit, {&question, 1}, options).front();
     print(answer);
     return verdict(failed || ly::rests_on_failed_fit(answer.sheets));
@@ -86,7 +90,7 @@ class QuestionCommand : public Command {
     // A slip of the file's name must not pass the prior off as a result.
     if (kind_.name != "check" && question.find("prior") == nullptr && !needs_no_fit(question))
       throw ly::Error(
-          file_ +
+          file_.string() +
           " is not a fit file; if it is an analysis file, fit it first, or add --prior to ask its prior");
     const ly::Analysis analysis = ly::read_analysis(file_);
     print(ly::answer_from_prior(planned_ ? planned_model(analysis) : ly::model_of(analysis), {&question, 1},
@@ -109,8 +113,9 @@ class QuestionCommand : public Command {
 
   ly::QuestionKind kind_;
   QuestionOptions question_;
-  std::string file_;
-  std::vector<std::string> rivals_, rival_names_;
+  Path file_;
+  std::vector<Path> rivals_;
+  std::vector<std::string> rival_names_;
   bool planned_ = false, figures_ = false;
   int threads_ = 0;
   Printer printer_;

@@ -42,7 +42,7 @@ class ReportCommand : public Command {
     const ly::Fit fit = ly::is_fit_file(file_) ? loaded() : fitted();
     const ly::Report report = ly::write_report(fit, out_, options_);
     if (!exports_.empty()) ly::export_report(report, exports_, {.force = outputs_.is_forced()});
-    tell("wrote " + out_);
+    tell("wrote " + out_.string());
     return verdict(fit.failed() || ly::rests_on_failed_fit(report));
   }
 
@@ -73,7 +73,7 @@ class ReportCommand : public Command {
     ly::check_report_options(model, options_);
     if (!exports_.empty()) {
       ly::detail::make_export_folder(exports_);
-      outputs_.refuse_future_input(std::filesystem::path(exports_) / "table-01.csv");
+      outputs_.refuse_future_input(exports_ / "table-01.csv");
     }
     tell_problems(model);
     Supervisor supervisor;
@@ -81,7 +81,8 @@ class ReportCommand : public Command {
     return ly::sample(model, settings);
   }
 
-  std::string file_, analysis_, out_, exports_, title_;
+  Path file_, analysis_, out_, exports_;
+  std::string title_;
   ShownOptions shown_;
   std::optional<int> threads_;
   OutputFiles outputs_;

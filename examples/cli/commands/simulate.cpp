@@ -69,7 +69,8 @@ class SimulateCommand : public Command {
     return file;
   }
 
-  std::string study_, out_, truth_, format_;
+  Path study_, out_, truth_;
+  std::string format_;
   std::optional<std::uint64_t> seed_;
   std::optional<int> participants_, items_, trials_;
   OutputFiles outputs_;

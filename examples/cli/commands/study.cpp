@@ -55,7 +55,7 @@ class StudyCommand : public Command {
     const ly::Study study = ly::make_study(file);
     const ly::StudyResults results =
         merged_.empty() ? supervised_run(study, {.threads = threads, .file = out_, .shard = shard})
-                        : ly::merge_results(study, {merged_.begin(), merged_.end()}, out_);
+                        : ly::merge_results(study, merged_, out_);
     const ly::StudySummary summary = ly::summary(results);
     printer_.print(summary);
     if (printer_.is_binary()) binary_output().add("replicate_table", ly::replicate_table(results));
@@ -83,7 +83,7 @@ class StudyCommand : public Command {
     outputs_.protect(inputs);
     outputs_.claim(out_, Output::resumed);
     // Results may be merged into one of the files, but nothing else may replace them.
-    outputs_.protect({merged_.begin(), merged_.end()});
+    outputs_.protect(merged_);
     outputs_.claim(table_, Output::replicates);
     outputs_.claim(figure_, Output::figure);
   }
@@ -113,8 +113,9 @@ class StudyCommand : public Command {
     return Status::failed_checks;
   }
 
-  std::string study_, out_, shard_, table_, figure_;
-  std::vector<std::string> merged_;
+  Path study_, out_, table_, figure_;
+  std::string shard_;
+  std::vector<Path> merged_;
   std::optional<int> replicates_, threads_;
   std::optional<std::uint64_t> seed_;
   OutputFiles outputs_;

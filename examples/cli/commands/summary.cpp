@@ -30,7 +30,7 @@ class SummaryCommand : public Command {
   }
 
   Status run() override {
-    if (std::filesystem::path(files_.front()).extension() == ".csv" && !ly::is_fit_file(files_.front())) {
+    if (files_.front().extension() == ".csv" && !ly::is_fit_file(files_.front())) {
       return summarise_stan_csv();
     }
     if (files_.size() > 1) throw ly::Error("give one fit file, or Stan CSV files whose names end in .csv");
@@ -55,7 +55,7 @@ class SummaryCommand : public Command {
   [[nodiscard]] Status summarise_stan_csv() const {
     if (options_.group_effects)
       throw ly::Error("--all is for fit files; all that Stan CSV files hold is shown anyway");
-    const ly::StanFit fit = ly::read_stan_csv({files_.begin(), files_.end()}, {.threads = options_.threads});
+    const ly::StanFit fit = ly::read_stan_csv(files_, {.threads = options_.threads});
     printer_.print(ly::summary(fit, {.level = options_.level,
                                      .robust = options_.robust,
                                      .hdi = options_.hdi,
@@ -63,7 +63,7 @@ class SummaryCommand : public Command {
     return verdict(fit.failed());
   }
 
-  std::vector<std::string> files_;
+  std::vector<Path> files_;
   ly::SummaryOptions options_;
   Printer printer_;
 };

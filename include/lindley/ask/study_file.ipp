@@ -3,6 +3,7 @@
 #include "lindley/ask/study_file.hpp"
 
 #include "lindley/ask/questions.hpp"
+#include "lindley/core/files.hpp"
 #include "lindley/detail/csv/files.hpp"
 #include "lindley/detail/study/study_parts.hpp"
 #include "lindley/family/catalogue.hpp"
@@ -29,7 +30,7 @@ inline Truth truth_from_json(const JsonValue& value, StudyFile& file) {
     for (const JsonValue& each : priors->as_one_or_list()) truth.priors->push_back(prior_from_json(each));
   }
   if (const JsonValue* pilot = value.find("pilot")) {
-    file.inputs.push_back(file.inputs.front().parent_path() / pilot->as_text());
+    file.inputs.push_back(file.inputs.front().parent_path() / utf8_path(pilot->as_text()));
     const Fit fit = pilot->blame([&] { return load_fit(file.inputs.back(), {.threads = 1}); });
     truth.pilot = fit.draws();
     truth.pilot_model = fit.model();

@@ -4,11 +4,13 @@
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/system/platform.hpp"
 
 namespace lindley {
 
@@ -17,6 +19,10 @@ class WriteError : public Error {
  public:
   using Error::Error;
 };
+
+// The path that a text in UTF-8 spells. On Windows, a path made straight from a std::string may take it for
+// another encoding.
+LINDLEY_INLINE std::filesystem::path utf8_path(std::string_view text);
 
 // The file appears whole or not at all, even if `write` throws or the process is killed. A device, a pipe
 // or an open stream such as /dev/stdout is written directly.
@@ -44,20 +50,18 @@ class FileClaim {
 
  private:
   std::filesystem::path path_;
-  int descriptor_;
+  int descriptor_ = -1;
+  std::optional<detail::FileIdentity> claimed_;
 };
 
 namespace detail {
+
+LINDLEY_INLINE std::string extension_of(std::string_view path);  // in lower case, with its dot
 
 LINDLEY_INLINE std::ifstream open_for_reading(const std::filesystem::path& path);
 
 // What `write_file` would replace at this path, up to `count` bytes of it.
 LINDLEY_INLINE std::string bytes_at_stake(const std::filesystem::path& path, std::size_t count);
-
-// These return 0, or the error. Syncing a file's folder makes its name last through a power cut.
-LINDLEY_INLINE int write_whole(int descriptor, std::string_view bytes);
-LINDLEY_INLINE int sync_to_disk(int descriptor);
-LINDLEY_INLINE int sync_folder_of(const std::filesystem::path& file);
 
 }  // namespace detail
 }  // namespace lindley

@@ -2,19 +2,14 @@
 
 #include "lindley/core/files.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <array>
 #include <cerrno>
-#include <charconv>
-#include <cstdio>
 #include <locale>
 #include <streambuf>
 #include <system_error>
 #include <utility>
+
+#include "lindley/detail/text/text.hpp"
 
 namespace lindley {
 namespace detail {
@@ -23,52 +18,8 @@ namespace detail {
   throw WriteError("cannot write " + path.string() + ": " + std::generic_category().message(error));
 }
 
-// Whether the path names something that must not be replaced by a file, such as /dev/null.
-inline bool is_device_or_pipe(const std::filesystem::path& path) {
-  std::error_code ignored;
-  return std::filesystem::is_other(path, ignored);
-}
-
-// The number of this process's open stream to which a path such as /dev/stdout leads, or -1. Behind it there
-// may be an ordinary file, such as a log, whose earlier lines must stay.
-inline int open_stream_at(std::filesystem::path path) {
-  constexpr int most_links = 8;
-  std::error_code not_a_link, ignored;
-  for (int link = 0; link < most_links && !not_a_link; ++link) {
-    if (std::filesystem::equivalent(path.parent_path(), "/dev/fd", ignored)) {
-      const std::string name = path.filename();
-      int number = -1;
-      std::from_chars(name.data(), name.data() + name.size(), number);
-      return number;
-    }
-    path = path.parent_path() / std::filesystem::read_symlink(path, not_a_link);
-  }
-  return -1;
-}
-
 inline bool is_written_directly(const std::filesystem::path& path) {
   return open_stream_at(path) >= 0 || is_device_or_pipe(path);
-}
-
-LINDLEY_INLINE int write_whole(int descriptor, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const auto written = ::write(descriptor, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return errno;
-    if (written > 0) bytes.remove_prefix(written);
-  }
-  return 0;
-}
-
-LINDLEY_INLINE int sync_to_disk(int descriptor) {
-  return ::fsync(descriptor) == 0 || errno == EINVAL ? 0 : errno;  // some file systems cannot sync
-}
-
-LINDLEY_INLINE int sync_folder_of(const std::filesystem::path& file) {
-  const int folder = ::open((file.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
-  if (folder < 0) return errno == EACCES ? 0 : errno;  // a drop box can be written but not read
-  const int error = sync_to_disk(folder);
-  ::close(folder);
-  return error;
 }
 
 // A temporary file beside its destination. On Linux it has no name until it is complete, so that even a
@@ -78,25 +29,23 @@ class PendingFile {
   explicit PendingFile(const std::filesystem::path& path) : shown_(path) {
     if (path.empty()) throw WriteError("the path of the file to write is empty");
     std::error_code error;
-    destination_ = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-    if (error) refuse_write(shown_, error.value());
+    destination_ = resolved_path(path, error);
+    if (error) refuse_write(shown_, error.default_error_condition().value());
     if (!path.has_filename() || std::filesystem::is_directory(destination_, error))
       refuse_write(shown_, EISDIR);
-    if (::access(destination_.c_str(), W_OK) != 0 && errno != ENOENT) refuse_write(shown_, errno);
-#ifdef O_TMPFILE
-    if (::access("/proc/self/fd", X_OK) == 0) {
-      descriptor_ = ::open(destination_.parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    }
-#endif
+    if (const int denied = write_access(destination_); denied != 0 && denied != ENOENT)
+      refuse_write(shown_, denied);
+    descriptor_ = open_unnamed_file(destination_.parent_path());
     if (descriptor_ >= 0) return;
-    take_name([&](const char* name) {
-      descriptor_ = ::open(name, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-      return descriptor_ >= 0;
+    take_name([&](const std::filesystem::path& name) {
+      descriptor_ = open_file(name, Opening::new_file);
+      return descriptor_ >= 0 ? 0 : errno;
     });
   }
   ~PendingFile() {
-    if (descriptor_ >= 0) ::close(descriptor_);
-    if (!name_.empty()) ::unlink(name_.c_str());
+    if (descriptor_ >= 0) close_file(descriptor_);
+    std::error_code ignored;
+    if (!name_.empty()) std::filesystem::remove(name_, ignored);
   }
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
@@ -106,35 +55,28 @@ class PendingFile {
   void commit() {
     // Otherwise a power cut could keep the new name and lose its contents.
     if (const int error = sync_to_disk(descriptor_)) refuse_write(shown_, error);
-    if (name_.empty()) {
-      take_name([unnamed = "/proc/self/fd/" + std::to_string(descriptor_)](const char* name) {
-        return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
-      });
-    }
-    if (::close(std::exchange(descriptor_, -1)) != 0) refuse_write(shown_, errno);
+    take_name([&](const std::filesystem::path& name) { return name_file(descriptor_, name); });
+    if (const int error = close_file(std::exchange(descriptor_, -1))) refuse_write(shown_, error);
     std::error_code absent;
     const auto earlier = std::filesystem::status(destination_, absent);
     if (!absent) std::filesystem::permissions(name_, earlier.permissions(), absent);
-    if (std::rename(name_.c_str(), destination_.c_str()) != 0) refuse_write(shown_, errno);
+    if (const int error = replace_file(name_, destination_)) refuse_write(shown_, error);
     name_.clear();
     if (const int error = sync_folder_of(destination_)) refuse_write(shown_, error);
   }
 
  private:
-  void take_name(const std::function<bool(const char*)>& create) {
+  // Unless it has one. `create` returns 0, or the errno.
+  void take_name(const std::function<int(const std::filesystem::path&)>& create) {
     for (int number = 0; name_.empty(); ++number) {
-      const std::string name =
-          destination_.parent_path() / (".lindley-" + std::to_string(number) + ".partial");
-      if (create(name.c_str())) {
-        name_ = name;
-      } else if (errno != EEXIST) {
-        refuse_write(shown_, errno);
-      }
+      const auto name = destination_.parent_path() / (".lindley-" + std::to_string(number) + ".partial");
+      const int error = create(name);
+      if (error != 0 && error != EEXIST) refuse_write(shown_, error);
+      if (error == 0) name_ = name;
     }
   }
 
-  std::filesystem::path shown_, destination_;
-  std::string name_;
+  std::filesystem::path shown_, destination_, name_;
   int descriptor_ = -1;
 };
 
@@ -185,16 +127,15 @@ inline void write_to_descriptor(int descriptor, const std::filesystem::path& sho
 inline void write_directly(const std::filesystem::path& path,
                            const std::function<void(std::ostream&)>& write) {
   const int stream = open_stream_at(path);
-  const int descriptor =
-      stream >= 0 ? ::fcntl(stream, F_DUPFD_CLOEXEC, 0) : ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  const int descriptor = stream >= 0 ? duplicate_descriptor(stream) : open_file(path, Opening::existing);
   if (descriptor < 0) refuse_write(path, errno);
   try {
     write_to_descriptor(descriptor, path, write);
   } catch (...) {
-    ::close(descriptor);
+    close_file(descriptor);
     throw;
   }
-  if (::close(descriptor) != 0) refuse_write(path, errno);
+  if (const int error = close_file(descriptor)) refuse_write(path, error);
 }
 
 LINDLEY_INLINE std::string bytes_at_stake(const std::filesystem::path& path, std::size_t count) {
@@ -205,14 +146,26 @@ LINDLEY_INLINE std::string bytes_at_stake(const std::filesystem::path& path, std
   return bytes;
 }
 
+LINDLEY_INLINE std::string extension_of(std::string_view path) {
+  return lower_case(utf8_path(path).extension().string());
+}
+
 LINDLEY_INLINE std::ifstream open_for_reading(const std::filesystem::path& path) {
   std::ifstream stream(path, std::ios::binary);
-  const int error = !stream ? errno : (std::filesystem::is_directory(path) ? EISDIR : 0);
+  const int refusal = stream ? 0 : errno;
+  std::error_code unknown;
+  const int error = std::filesystem::is_directory(path, unknown) ? EISDIR : refusal;
   if (error != 0) throw Error("cannot read " + path.string() + ": " + std::generic_category().message(error));
   return stream;
 }
 
 }  // namespace detail
+
+LINDLEY_INLINE std::filesystem::path utf8_path(std::string_view text) try {
+  return std::u8string(text.begin(), text.end());
+} catch (const std::filesystem::filesystem_error&) {
+  throw Error("the path " + detail::in_quotes(text) + " is not UTF-8");
+}
 
 LINDLEY_INLINE void write_file(const std::filesystem::path& path,
                                const std::function<void(std::ostream&)>& write) {
@@ -234,30 +187,29 @@ LINDLEY_INLINE bool is_same_file(const std::filesystem::path& first, const std::
   std::error_code error;
   if (std::filesystem::equivalent(first, second, error)) return true;
   const auto resolved = [&](const std::filesystem::path& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    const std::string full = detail::resolved_path(path, error).generic_string();
+    return detail::names_ignore_case() ? detail::lower_case(full) : full;
   };
   return resolved(first) == resolved(second) && !error;
 }
 
-LINDLEY_INLINE FileClaim::FileClaim(std::filesystem::path path)
-    : path_(std::move(path)),
-      descriptor_(detail::is_written_directly(path_) ? -1 : ::open(path_.c_str(), O_RDWR | O_CLOEXEC)) {
+LINDLEY_INLINE FileClaim::FileClaim(std::filesystem::path path) : path_(std::move(path)) {
+  if (detail::is_written_directly(path_)) return;
+  claimed_ = detail::identity_of(path_);
+  descriptor_ = detail::open_for_claim(path_);
   // Where the file system has no locks, `check_unchanged` still refuses the later run.
-  if (descriptor_ < 0 || ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
-  ::close(descriptor_);
+  if (descriptor_ < 0 || detail::try_lock_file(descriptor_)) return;
+  detail::close_file(descriptor_);
   throw WriteError("another run is changing " + path_.string() + "; wait until it ends");
 }
 
 LINDLEY_INLINE FileClaim::~FileClaim() {
-  if (descriptor_ >= 0) ::close(descriptor_);
+  if (descriptor_ >= 0) detail::close_file(descriptor_);
 }
 
 LINDLEY_INLINE void FileClaim::check_unchanged() const {
-  struct stat now {
-  }, claimed{};
-  if (::stat(path_.c_str(), &now) != 0 || detail::is_written_directly(path_)) return;
-  if (::fstat(descriptor_, &claimed) == 0 && now.st_dev == claimed.st_dev && now.st_ino == claimed.st_ino)
-    return;
+  if (detail::is_written_directly(path_)) return;
+  if (const auto now = detail::identity_of(path_); !now || now == claimed_) return;
   throw WriteError("another run has written " + path_.string() + " in the meantime, and it is left as it is");
 }
 

@@ -20,7 +20,7 @@ struct CsvOptions {
   std::vector<std::string> labels{};       // columns to read as labels, exactly as they are spelled
   std::vector<std::string> ignore_case{};  // columns whose labels take the first spelling among their cases
   bool fill = false;                       // a row may end early, and lacks the remaining values
-  std::string encoding = "UTF-8";          // any name that iconv knows; a byte-order mark overrides it
+  std::string encoding = "UTF-8";          // as iconv names it; a byte-order mark overrides it
   std::optional<std::string> comment{};    // how the lines to pass over start; "" for none
   bool totals = true;                      // look for rows of sums and means
 };

@@ -3,7 +3,6 @@
 #include "lindley/data/join.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "lindley/core/error.hpp"
@@ -68,8 +67,7 @@ LINDLEY_INLINE Table join(const Table& table, const Table& other, const std::vec
                           const JoinOptions& options) {
   if (by.empty()) throw Error("a join needs a column by which to match the rows");
   const auto& files = other.origin().files;
-  const std::string source =
-      files.size() == 1 ? std::filesystem::path(files[0]).filename().string() : "the other table";
+  const std::string source = files.size() == 1 ? detail::without_folders(files[0]) : "the other table";
   std::vector<std::string> keys, other_keys;
   for (const JoinKey& key : by) {
     if (!other.has(key.other))

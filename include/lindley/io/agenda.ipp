@@ -5,19 +5,20 @@
 #include <filesystem>
 #include <utility>
 
+#include "lindley/core/files.hpp"
 #include "lindley/detail/csv/files.hpp"
 
 namespace lindley {
 
 LINDLEY_INLINE Agenda agenda_of(const Analysis& analysis) {
-  const std::filesystem::path folder = std::filesystem::path(analysis.source).parent_path();
+  const std::filesystem::path folder = utf8_path(analysis.source).parent_path();
   Agenda agenda{analysis.title, analysis.questions, analysis.number_participants, analysis.id_columns};
   for (JsonValue& question : agenda.questions) {
     for (JsonValue& data : question.items) {
       if (data.key != "data" || data.kind != JsonValue::Kind::text) continue;
-      const std::string file = std::exchange(data.spelling, {});
+      const std::filesystem::path file = utf8_path(std::exchange(data.spelling, {}));
       data.kind = JsonValue::Kind::object;
-      data.add("file", JsonValue::text(std::filesystem::path(file).filename()));
+      data.add("file", JsonValue::text(file.filename().string()));
       data.add("text", JsonValue::text(data.blame(
                            [&] { return detail::read_whole_file(folder / file, most_json_bytes); })));
     }
@@ -32,7 +33,7 @@ LINDLEY_INLINE Agenda agenda_of(const Analysis& analysis) {
 namespace detail {
 
 LINDLEY_INLINE Table question_rows(const JsonValue& data) {
-  if (data.kind != JsonValue::Kind::object) return read_data({.files = {data.as_text()}});
+  if (data.kind != JsonValue::Kind::object) return read_data({.files = {utf8_path(data.as_text())}});
   data.allow_keys({"file", "text"});
   return parse_csv(data.at("text").as_text(), {}, data.at("file").as_text());
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <concepts>
 
+#include "lindley/core/files.hpp"
 #include "lindley/data/transform.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/family/catalogue.hpp"
@@ -77,7 +78,7 @@ LINDLEY_INLINE std::vector<std::filesystem::path> files_of(const Analysis& analy
     for (const auto& file : detail::within_analysis(analysis, "join", [&] { return files_of(join->data); }))
       files.push_back(file);
   }
-  files.emplace_back(analysis.source);
+  files.push_back(utf8_path(analysis.source));
   return files;
 }
 

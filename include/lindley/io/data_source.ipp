@@ -12,6 +12,7 @@
 #include "lindley/detail/csv/many_files.hpp"
 #include "lindley/detail/formats/json_trials.hpp"
 #include "lindley/detail/formats/table_file.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/text.hpp"
 
 #ifdef LINDLEY_WORKBOOKS
@@ -26,7 +27,7 @@ inline std::vector<std::filesystem::path> paths_from_json(const JsonValue& value
   for (const JsonValue& item : value.as_one_or_list()) {
     const std::string path = item.as_text();
     if (path.empty()) item.refuse("give the path of a data file");
-    paths.emplace_back(path);
+    paths.push_back(utf8_path(path));
   }
   if (paths.empty()) value.refuse("give the path of a data file");
   return paths;
@@ -115,7 +116,7 @@ inline std::optional<std::string> converted_to_csv(const std::string& bytes, con
 #endif
   }
   if (!source.sheet.empty()) throw Error(file + R"( is no workbook, so it takes no option "sheet")");
-  const std::string extension = lower_case(std::filesystem::path(file).extension().string());
+  const std::string extension = extension_of(file);
   if (extension != ".json" && extension != ".jsonl" && !bytes.starts_with("[{\"") &&
       !bytes.starts_with("{\""))
     return std::nullopt;
@@ -182,7 +183,8 @@ LINDLEY_INLINE DataSource data_source_from_json(const JsonValue& value) {
 }
 
 LINDLEY_INLINE JsonValue to_json_value(const DataSource& source) {
-  const std::vector<std::string> paths(source.files.begin(), source.files.end());
+  // With slashes, which every system reads.
+  const auto paths = detail::mapped(source.files, [](const auto& file) { return file.generic_string(); });
   JsonValue result = JsonValue::object();
   result.add("path",
              paths.size() == 1 && !source.ids ? JsonValue::text(paths.front()) : JsonValue::texts(paths));

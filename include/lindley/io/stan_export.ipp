@@ -106,7 +106,7 @@ LINDLEY_INLINE std::vector<std::filesystem::path> stan_csv_paths(std::filesystem
   if (!stem.has_filename()) stem /= "chain";
   std::vector<std::filesystem::path> paths;
   for (int chain = 1; chain <= chains; ++chain)
-    paths.emplace_back(stem.string() + "-" + std::to_string(chain) + ".csv");
+    paths.push_back(utf8_path(stem.string() + "-" + std::to_string(chain) + ".csv"));
   return paths;
 }
 

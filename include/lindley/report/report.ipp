@@ -23,6 +23,7 @@
 #include "lindley/detail/report/term_words.hpp"
 #include "lindley/detail/report/verdict.hpp"
 #include "lindley/detail/system/threads.hpp"
+#include "lindley/detail/text/text.hpp"
 #include "lindley/detail/wording/phrases.hpp"
 #include "lindley/model/summary.hpp"
 #include "lindley/report/html.hpp"
@@ -139,11 +140,10 @@ inline void drop_folder_names(Report& report, const Design& design, const std::v
     const JsonValue* data = question.find("data");
     if (data != nullptr) paths.push_back(data->items.empty() ? data->spelling : data->at("file").spelling);
   }
-  std::erase_if(paths, [](const std::filesystem::path& path) { return !path.has_parent_path(); });
+  std::erase_if(paths, [](const std::string& path) { return without_folders(path) == path; });
   edit_texts(report, [&](std::string& text) {
     if (text.find_first_of("/\\") == std::string::npos) return;
-    for (const std::string& path : paths)
-      replace_everywhere(text, path, std::filesystem::path(path).filename().string());
+    for (const std::string& path : paths) replace_everywhere(text, path, without_folders(path));
   });
 }
 

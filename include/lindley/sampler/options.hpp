@@ -5,11 +5,11 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "lindley/core/config.hpp"
+#include "lindley/core/stop.hpp"
 
 namespace lindley {
 
@@ -40,7 +40,7 @@ struct SamplerOptions {
   Metric metric = Metric::automatic;
   int retries = 2;                                  // of the warm-up of a chain that is stuck
   std::function<void(const Progress&)> progress{};  // called from one thread at a time
-  std::stop_token stop{};                           // a request to stop throws Cancelled
+  StopToken stop{};                                 // a request to stop throws Cancelled
   std::function<void(const Run&)> checkpoint{};     // receives an unfinished run that `resume` takes
   double checkpoint_seconds = 60;
 };
@@ -49,7 +49,7 @@ struct SamplerOptions {
 struct Supervision {
   int threads = 0;
   std::function<void(const Progress&)> progress{};
-  std::stop_token stop{};
+  StopToken stop{};
   std::function<void(const Run&)> checkpoint{};
   double checkpoint_seconds = 60;
 };

@@ -2,8 +2,6 @@
 
 #include "lindley/sampler/run.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -18,6 +16,7 @@
 #include <utility>
 
 #include "lindley/core/error.hpp"
+#include "lindley/detail/system/platform.hpp"
 #include "lindley/detail/system/threads.hpp"
 #include "lindley/detail/text/positions.hpp"
 #include "lindley/detail/text/text.hpp"
@@ -38,14 +37,14 @@ void spread_blocks(Element* elements, Index blocks, Index old_length, Index new_
 }
 
 inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team) {
-  const double most_bytes =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   const Index rows = run.chains * draws;
-  if (static_cast<double>(rows) * static_cast<double>(columns * sizeof(double) + sizeof(Transition)) >
-      most_bytes) {
+  const double bytes =
+      static_cast<double>(rows) * static_cast<double>(columns * sizeof(double) + sizeof(Transition));
+  constexpr double surely_there = 1e7;  // asking reads files, which a study of small fits would notice
+  if (bytes > surely_there && bytes > usable_memory()) {
     throw Error(std::to_string(rows) + " draws of " + std::to_string(columns) +
-                " values need more than this machine's " + rounded_text(most_bytes / 1e9, 2) +
-                " GB; ask for fewer draws");
+                " values need more than the " + rounded_text(usable_memory() / 1e9, 2) +
+                " GB of memory available; ask for fewer draws");
   }
   // As a single row, a matrix grows by reallocation, so the draws are not held twice.
   run.values.resize(1, run.values.size());

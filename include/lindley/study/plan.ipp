@@ -164,8 +164,7 @@ inline Study assemble_study(std::vector<Measures> labels, std::vector<PreparedCo
     study.identity["questions"] += question.description + "\n";
 
   study.replicate = [prepared = std::make_shared<const std::vector<PreparedCondition>>(std::move(conditions)),
-                     questions = plan.questions,
-                     sampler](Index condition, Rng rng, const std::stop_token& stop) {
+                     questions = plan.questions, sampler](Index condition, Rng rng, const StopToken& stop) {
     SamplerOptions settings = sampler;
     settings.stop = stop;
     Replicate replicate = (*prepared)[condition].replicate(std::move(settings), rng);

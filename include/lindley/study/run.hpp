@@ -3,9 +3,9 @@
 
 #include <filesystem>
 #include <functional>
-#include <stop_token>
 #include <vector>
 
+#include "lindley/core/stop.hpp"
 #include "lindley/study/study.hpp"
 
 namespace lindley {
@@ -22,7 +22,7 @@ struct StudyOptions {
   std::filesystem::path file{};  // results are appended here, and those already in it are not run again
   Shard shard{};
   std::function<void(Index done, Index total)> progress{};  // of this run; called from one thread at a time
-  std::stop_token stop{};                                   // a request to stop throws Cancelled
+  StopToken stop{};                                         // a request to stop throws Cancelled
 };
 
 LINDLEY_INLINE StudyResults run_study(const Study& study, const StudyOptions& options = {});

@@ -5,12 +5,12 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "lindley/core/random.hpp"
+#include "lindley/core/stop.hpp"
 #include "lindley/data/table.hpp"
 
 namespace lindley {
@@ -49,7 +49,7 @@ struct Study {
   // All else that decides the results, part by part. A file of results is refused if any part differs.
   std::map<std::string, std::string> identity{};
   // Called from several threads at once. The caller fills in the result's condition and number.
-  std::function<ReplicateResult(Index condition, Rng rng, const std::stop_token& stop)> replicate{};
+  std::function<ReplicateResult(Index condition, Rng rng, const StopToken& stop)> replicate{};
   std::vector<std::string> warnings{};
 };
 
@@ -72,7 +72,7 @@ LINDLEY_INLINE Rng replicate_stream(std::uint64_t seed, Index condition, Index n
 
 // One replicate, as it is in any run. What it throws becomes its result, except for Cancelled and bad_alloc.
 LINDLEY_INLINE ReplicateResult run_replicate(const Study& study, Index condition, Index number,
-                                             const std::stop_token& stop = {});
+                                             const StopToken& stop = {});
 
 // A row for each replicate: its condition, "replicate", "status", "message", then its measures.
 LINDLEY_INLINE Table replicate_table(const StudyResults& results);

@@ -91,7 +91,7 @@ LINDLEY_INLINE Rng replicate_stream(std::uint64_t seed, Index condition, Index n
 }
 
 LINDLEY_INLINE ReplicateResult run_replicate(const Study& study, Index condition, Index number,
-                                             const std::stop_token& stop) {
+                                             const StopToken& stop) {
   if (condition < 0 || condition >= std::ssize(study.conditions))
     throw Error("the study has no condition " + std::to_string(condition) + "; they count from 0");
   if (stop.stop_requested()) throw Cancelled();

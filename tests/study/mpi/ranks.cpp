@@ -2,6 +2,7 @@
 #include <iostream>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "../../support/scratch_folder.hpp"
 #include "../small_study.hpp"
@@ -12,6 +13,7 @@ using namespace lindley;
 namespace {
 
 int failures = 0;
+bool next_send_fails = false;
 
 void check(bool holds, const std::string& claim) {
   if (holds) return;
@@ -35,7 +37,7 @@ void run_checks(int rank) {
   const StudyResults alone = run_study(study, {.threads = 1});
   int calls = 0;
   Study counted = study;
-  counted.replicate = [&](Index condition, Rng rng, const std::stop_token& stop) {
+  counted.replicate = [&](Index condition, Rng rng, const StopToken& stop) {
     ++calls;
     return study.replicate(condition, rng, stop);
   };
@@ -54,15 +56,28 @@ void run_checks(int rank) {
   for (const int troubled : {0, 1}) {
     Study starved = study;
     if (rank == troubled)
-      starved.replicate = [](Index, Rng, const std::stop_token&) -> ReplicateResult {
-        throw std::bad_alloc();
-      };
+      starved.replicate = [](Index, Rng, const StopToken&) -> ReplicateResult { throw std::bad_alloc(); };
     check(refusal(starved, {}).starts_with("rank " + std::to_string(troubled)),
           "trouble on one rank reaches all");
   }
+
+  next_send_fails = rank == 1;
+  check(refusal(study, {}).starts_with("rank 1: MPI_Send failed"),
+        "a result that was not sent is not lost quietly");
+  MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+  MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+  check(refusal(study, {.communicator = MPI_COMM_NULL}).starts_with("MPI_Comm_dup failed"),
+        "a communicator that is none is refused");
 }
 
 }  // namespace
+
+// Stands before MPI's own, as its profiling interface allows.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): each MPI has its own names
+int MPI_Send(const void* items, int count, MPI_Datatype type, int to, int tag, MPI_Comm ranks) {
+  return std::exchange(next_send_fails, false) ? MPI_ERR_OTHER
+                                               : PMPI_Send(items, count, type, to, tag, ranks);
+}
 
 int main(int count, char** arguments) {
   MPI_Init(&count, &arguments);

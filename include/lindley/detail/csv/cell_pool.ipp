@@ -3,9 +3,10 @@
 #include "lindley/detail/csv/cell_pool.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <limits>
 #include <system_error>
+
+#include "lindley/detail/text/read_number.hpp"
 
 namespace lindley::detail {
 
@@ -62,7 +63,7 @@ LINDLEY_INLINE bool CellPool::measure(std::string_view cell) {
   double value = 0;
   // Nearly every cell is spelt as C spells it.
   const char* const end = cell.data() + cell.size();
-  const auto read = std::from_chars(cell.data(), end, value);
+  const auto read = read_number(cell.data(), end, value);
   if (read.ec != std::errc() || read.ptr != end) {
     const auto spelt_otherwise = number_with_mark(cell, measured_mark);
     if (!spelt_otherwise) return false;

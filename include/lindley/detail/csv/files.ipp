@@ -2,20 +2,17 @@
 
 #include "lindley/detail/csv/files.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
 #include <fstream>
-#include <memory>
 #include <system_error>
-#include <type_traits>
 #include <utility>
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/files.hpp"
+#include "lindley/detail/system/platform.hpp"
 #include "lindley/detail/text/labels.hpp"
 #include "lindley/detail/text/text.hpp"
 
@@ -45,7 +42,7 @@ LINDLEY_INLINE std::string read_whole_file(const std::filesystem::path& path, In
 // What the first bytes say that the file is, if it is no table of text.
 inline std::string_view foreign_format(std::string_view bytes, const std::string& source) {
   using namespace std::string_view_literals;
-  const std::string extension = lower_case(std::filesystem::path(source).extension().string());
+  const std::string extension = extension_of(source);
   const bool is_of_r = extension == ".rds" || extension == ".rdata" || extension == ".rda";
   constexpr auto of_r =
       "in the format of R (.rds or .RData); write it with write.csv(x, file, row.names = FALSE)"sv;
@@ -105,27 +102,12 @@ LINDLEY_INLINE std::string decoded_as_utf8(std::string bytes, const std::string&
   const std::string encoding = declared_encoding(bytes, option);
   if (encoding == "UTF-8" && is_ascii(bytes) && bytes.find('\0') == std::string::npos) return bytes;
 
-  const auto opened = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(opened) == -1)
+  std::optional<Decoded> decoded = decode(bytes, encoding);
+  if (!decoded)
     throw Error("unknown encoding " + in_quotes(encoding) + R"(; try "WINDOWS-1252" or "UTF-16")");
-  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> converter(opened, iconv_close);
-  std::string text;
-  std::array<char, 1U << 15U> block{};
-  char* input = bytes.data();
-  std::size_t unread = bytes.size();
-  for (bool stuck = false; unread > 0 && !stuck;) {
-    char* output = block.data();
-    std::size_t room = block.size();
-    stuck = iconv(opened, &input, &unread, &output, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
-    text.append(block.data(), output);
-  }
-  // Some converters hold a letter back, in case an accent follows.
-  char* output = block.data();
-  std::size_t room = block.size();
-  iconv(opened, nullptr, nullptr, &output, &room);
-  text.append(block.data(), output);
+  std::string text = std::move(decoded->text);
   const std::size_t good = std::min(text.find('\0'), text.size());
-  if (unread > 0 || good < text.size()) {
+  if (!decoded->is_whole || good < text.size()) {
     const auto line = 1 + std::count(text.data(), text.data() + good, '\n');
     throw Error(
         source + ", line " + std::to_string(line) + ": this is not " + encoding +

@@ -77,16 +77,12 @@ inline std::vector<std::string> names_in_folder(const std::filesystem::path& fol
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error), end;
        !error && entry != end; entry.increment(error)) {
-    std::string name = entry->path().filename();
+    std::string name = entry->path().filename().string();
     if (!name.starts_with('.') && !name.starts_with("~$")) names.push_back(std::move(name));
   }
   if (error) throw Error("cannot read the folder " + folder.string() + ": " + error.message());
   std::sort(names.begin(), names.end());
   return names;
-}
-
-inline std::string extension_of(const std::string& name) {
-  return lower_case(std::filesystem::path(name).extension().string());
 }
 
 inline bool is_table_extension(const std::string& extension) {
@@ -99,14 +95,10 @@ class FileFinder {
   // The `planned` file is found as if it existed.
   FileFinder(const std::filesystem::path& pattern, const std::string& id_column,
              std::filesystem::path planned = {})
-      : planned_(std::move(planned)) {
+      : start_(pattern), planned_(std::move(planned)) {
     // The folder of an analysis file may itself have a brace in its name.
-    for (const std::filesystem::path& part : pattern) {
-      if (parts_.empty() && path_exists(start_ / part)) {
-        start_ /= part;
-      } else if (!part.empty()) {
-        parts_.push_back(part);
-      }
+    for (; start_.has_relative_path() && !path_exists(start_); start_ = start_.parent_path()) {
+      if (start_.has_filename()) parts_.insert(parts_.begin(), start_.filename().string());
     }
     for (const std::string& part : parts_) {
       for (const std::string& name : NamePattern(part).wildcards) {
@@ -126,7 +118,7 @@ class FileFinder {
   [[nodiscard]] std::vector<std::string> names_in(const std::filesystem::path& folder) const {
     std::vector<std::string> names = names_in_folder(folder);
     if (!planned_.empty() && is_same_file(folder / planned_.filename(), planned_))
-      names.push_back(planned_.filename());
+      names.push_back(planned_.filename().string());
     return names;
   }
 
@@ -140,25 +132,25 @@ class FileFinder {
     const bool is_last = part + 1 == parts_.size();
     const std::string extension = is_last ? extension_of(written) : "";
     const bool has_extension = !extension.empty() && extension.find_first_of("*}") == std::string::npos;
-    const NamePattern pattern(has_extension ? std::filesystem::path(written).stem().string() : written);
+    const NamePattern pattern(has_extension ? utf8_path(written).stem().string() : written);
     for (const std::string& name : names_in(place)) {
+      const std::filesystem::path entry = place / utf8_path(name);
       // JSON beside other tables is an analysis file, or describes them.
       const std::string kind = extension_of(name);
       const bool is_table =
           (has_extension && kind == extension) || (is_table_extension(kind) && kind != ".json");
-      if (!pattern.wildcards.empty() && (is_folder(place / name) ? !has_extension : is_last && is_table))
-        found_.seen.push_back(place / name);
+      if (!pattern.wildcards.empty() && (is_folder(entry) ? !has_extension : is_last && is_table))
+        found_.seen.push_back(entry);
       if (parts_[part] == "**") {
-        if (!std::filesystem::is_symlink(place / name)) search(place / name, part, file);
+        if (!std::filesystem::is_symlink(entry)) search(entry, part, file);
         continue;
       }
       if (has_extension && kind != extension) continue;
-      const auto texts =
-          pattern.match(plain_label(has_extension ? std::filesystem::path(name).stem().string() : name));
+      const auto texts = pattern.match(plain_label(has_extension ? utf8_path(name).stem().string() : name));
       if (!texts) continue;
-      search(place / name, part + 1,
-             {.labels = with_labels(file.labels, pattern, *texts, place / name),
-              .id_from_name = !found_.is_named && file.labels[0].empty() && !is_folder(place / name)});
+      search(entry, part + 1,
+             {.labels = with_labels(file.labels, pattern, *texts, entry),
+              .id_from_name = !found_.is_named && file.labels[0].empty() && !is_folder(entry)});
     }
   }
 
@@ -191,14 +183,15 @@ class FileFinder {
   void add_folder(const std::filesystem::path& folder, const FoundFile& file) {
     std::string kind;
     for (const std::string& name : names_in(folder)) {
+      const std::filesystem::path entry = folder / utf8_path(name);
       const std::string extension = extension_of(name);
-      if (is_folder(folder / name)) found_.seen.push_back(folder / name);
-      if (!is_table_extension(extension) || is_folder(folder / name)) continue;
+      if (is_folder(entry)) found_.seen.push_back(entry);
+      if (!is_table_extension(extension) || is_folder(entry)) continue;
       if (!kind.empty() && extension != kind)
         throw Error(folder.string() + " has both " + joined(std::vector{kind, extension}, " and ") +
-                    " files; say which, as in " + (folder / ("*" + kind)).string());
+                    " files; say which, as in " + (folder / utf8_path("*" + kind)).string());
       kind = extension;
-      add_file(folder / name, file);
+      add_file(entry, file);
     }
   }
 

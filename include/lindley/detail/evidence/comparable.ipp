@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -13,6 +12,7 @@
 #include "lindley/detail/evidence/normalisation.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/positions.hpp"
+#include "lindley/detail/text/text.hpp"
 #include "lindley/model/summary.hpp"
 
 namespace lindley::detail {
@@ -110,8 +110,7 @@ inline bool have_same_rows(const Design& a, const Design& b) {
   // The lines of different sources say nothing about each other. A saved fit names only files with rows,
   // and without their folders.
   const auto may_be_same = [](const std::string& x, const std::string& y) {
-    return x.empty() || y.empty() ||
-           std::filesystem::path(x).filename() == std::filesystem::path(y).filename();
+    return x.empty() || y.empty() || without_folders(x) == without_folders(y);
   };
   if (!std::ranges::equal(first.files, second.files, may_be_same)) return true;
   if (first.files.empty() && a.dropped().total + b.dropped().total == 0) return true;

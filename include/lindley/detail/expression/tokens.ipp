@@ -3,11 +3,11 @@
 #include "lindley/detail/expression/tokens.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 
 #include "lindley/core/error.hpp"
 #include "lindley/detail/text/labels.hpp"
+#include "lindley/detail/text/read_number.hpp"
 #include "lindley/detail/text/text.hpp"
 
 namespace lindley::detail {
@@ -92,7 +92,7 @@ class Tokeniser {
 
   Token number() {
     Token token{.kind = Token::Kind::number};
-    const auto [end, error] = std::from_chars(&text_[at_], text_.data() + text_.size(), token.number);
+    const auto [end, error] = read_number(&text_[at_], text_.data() + text_.size(), token.number);
     if (error != std::errc()) throw_syntax_error(text_, at_, "this number is out of range");
     at_ = static_cast<std::size_t>(end - text_.data());
     if (starts_with_name_character(rest())) {

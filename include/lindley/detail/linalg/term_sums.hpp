@@ -9,6 +9,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "lindley/core/error.hpp"
 #include "lindley/core/reverse.hpp"
@@ -22,9 +23,9 @@ concept VaryingNumber = DualNumber<T> && std::same_as<decltype(T::value), double
 template <class T>
 concept SingleNumber = std::is_arithmetic_v<T> || VaryingNumber<T>;
 
-// A span, a std::vector or array, or an Eigen vector.
+// A span, a std::vector or array, or an Eigen vector. The elements of libc++'s vector<bool> are not bools.
 template <class T>
-concept NumberList = requires(const T& list) {
+concept NumberList = std::same_as<T, std::vector<bool>> || requires(const T& list) {
   list.size();
   requires SingleNumber<std::remove_cvref_t<decltype(list[0])>>;
 };
@@ -35,7 +36,9 @@ concept NumberOrList = SingleNumber<T> || NumberList<T>;
 // As a double or a Dual. A single number stands for every element.
 template <NumberOrList T>
 LINDLEY_HOT auto number_at(const T& numbers, [[maybe_unused]] Index i) {
-  if constexpr (NumberList<T>) {
+  if constexpr (std::same_as<T, std::vector<bool>>) {
+    return numbers[i] ? 1.0 : 0.0;
+  } else if constexpr (NumberList<T>) {
     return number_at(numbers[i], 0);
   } else if constexpr (VaryingNumber<T>) {
     return numbers;

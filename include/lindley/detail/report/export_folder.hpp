@@ -38,10 +38,11 @@ inline bool is_occupied(const std::filesystem::path& path) {
 inline bool holds_listed_bytes(const std::filesystem::path& folder, const std::string& name,
                                const ExportedFiles& listed) {
   std::error_code absent;
-  if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(folder / name, absent))) return false;
+  if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(folder / utf8_path(name), absent)))
+    return false;
   std::ostringstream bytes;
-  bytes << open_for_reading(folder / name).rdbuf();
-  return listed.contains({name, checksum_of_bytes(bytes.view())});
+  bytes << open_for_reading(folder / utf8_path(name)).rdbuf();
+  return listed.contains({name, checksum_of_bytes(bytes.str())});
 }
 
 [[noreturn]] inline void refuse_foreign_export(const std::filesystem::path& path) {
@@ -61,7 +62,7 @@ inline ExportedFiles read_export_list(const std::filesystem::path& path, bool fo
     return listed;
   }
   for (std::uint64_t checksum = 0; stream >> checksum >> name;) {
-    if (std::filesystem::path(name).filename() == name) listed.emplace(name, checksum);
+    if (utf8_path(name).filename().string() == name) listed.emplace(name, checksum);
   }
   return listed;
 }
@@ -99,16 +100,17 @@ inline void replace_exported_files(const std::filesystem::path& folder,
   for (const auto& [name, bytes] : files) current.emplace(name, checksum_of_bytes(bytes));
   known.insert(current.begin(), current.end());
   for (const auto& [name, bytes] : files) {
-    if (!force && is_occupied(folder / name) && !holds_listed_bytes(folder, name, known))
-      refuse_foreign_export(folder / name);
+    if (!force && is_occupied(folder / utf8_path(name)) && !holds_listed_bytes(folder, name, known))
+      refuse_foreign_export(folder / utf8_path(name));
   }
   // Until the end the list has both exports, so that the next one can clear up after an interruption.
   write_export_list(list, known);
   for (const auto& [name, bytes] : files) {
-    if (!holds_listed_bytes(folder, name, current)) write_file(folder / name, bytes);
+    if (!holds_listed_bytes(folder, name, current)) write_file(folder / utf8_path(name), bytes);
   }
   for (const auto& [name, checksum] : known) {
-    if (!files.contains(name) && holds_listed_bytes(folder, name, known)) remove_exported_file(folder / name);
+    if (!files.contains(name) && holds_listed_bytes(folder, name, known))
+      remove_exported_file(folder / utf8_path(name));
   }
   write_export_list(list, current);
 }

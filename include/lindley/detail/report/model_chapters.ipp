@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <utility>
 
 #include "lindley/detail/outcome/response_scale.hpp"
@@ -16,6 +15,7 @@
 #include "lindley/detail/stored/fit_record.hpp"
 #include "lindley/detail/table/sharing.hpp"
 #include "lindley/detail/text/positions.hpp"
+#include "lindley/detail/text/text.hpp"
 #include "lindley/detail/wording/phrases.hpp"
 #include "lindley/family/psychometric.hpp"
 #include "lindley/model/summary.hpp"
@@ -34,7 +34,7 @@ namespace lindley::detail {
 inline std::string source_of_rows(const RowOrigin& origin) {
   if (origin.files.empty()) return "Given";
   return "From " + (origin.files.size() > 1 ? prose_count(std::ssize(origin.files), "file")
-                                            : std::filesystem::path(origin.files[0]).filename().string());
+                                            : without_folders(origin.files[0]));
 }
 
 // The columns of people, items and the like, of which some filter removed a whole one.

@@ -3,7 +3,6 @@
 #include "lindley/detail/report/numbering.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <locale>
 #include <map>
 #include <utility>
@@ -12,6 +11,7 @@
 #include "lindley/detail/stored/fit_record.hpp"
 #include "lindley/detail/table/sharing.hpp"
 #include "lindley/detail/text/positions.hpp"
+#include "lindley/detail/text/text.hpp"
 #include "lindley/detail/wording/phrases.hpp"
 #include "lindley/io/agenda.hpp"
 #include "lindley/predict/grid.hpp"
@@ -85,7 +85,7 @@ class IdNumbers {
       for (const std::string& file : origin.files) {
         if (file.empty()) continue;
         replace_everywhere(note, file, "a data file");
-        replace_everywhere(note, std::filesystem::path(file).filename().string(), "a data file");
+        replace_everywhere(note, without_folders(file), "a data file");
       }
     }
     // Lines mean nothing without their files.

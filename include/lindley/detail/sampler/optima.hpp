@@ -1,9 +1,9 @@
 // Finds a target's distinct optima, from many starts.
 #pragma once
 
-#include <stop_token>
 #include <vector>
 
+#include "lindley/core/stop.hpp"
 #include "lindley/detail/sampler/ellipsoid.hpp"
 #include "lindley/sampler/target.hpp"
 
@@ -26,7 +26,7 @@ struct Optima {
 // A mode whose log mass is this far below another's does not matter.
 inline constexpr double negligible_log_mass = 9;
 
-LINDLEY_INLINE Optima find_optima(Target& target, Rng& rng, const std::stop_token& stop);
+LINDLEY_INLINE Optima find_optima(Target& target, Rng& rng, const StopToken& stop);
 
 // Laplace's approximation, less the normal's constant. The target must have the mode's coordinates.
 LINDLEY_INLINE void weigh_by_curvature(Target& target, Mode& mode);

@@ -31,7 +31,7 @@ class OptimumSearch {
  public:
   OptimumSearch(Target& target, Rng& rng) : target_(target), rng_(rng), leading_(target.dense_dimension()) {}
 
-  Optima run(const std::stop_token& stop) && {
+  Optima run(const StopToken& stop) && {
     constexpr int attempts = 100;
     const int most = 40 * target_.usual_starts();
     for (int number = 0, finite = 0; number < (finite == 0 ? attempts : most) && !has_enough(finite);
@@ -184,7 +184,7 @@ class OptimumSearch {
   int arrivals_ = 0;  // of independent starts at the highest
 };
 
-LINDLEY_INLINE Optima find_optima(Target& target, Rng& rng, const std::stop_token& stop) {
+LINDLEY_INLINE Optima find_optima(Target& target, Rng& rng, const StopToken& stop) {
   return OptimumSearch(target, rng).run(stop);
 }
 

@@ -2,10 +2,6 @@
 
 #include "lindley/detail/study/results_file.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -17,6 +13,8 @@
 #include "lindley/core/files.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/stored/checksum.hpp"
+#include "lindley/detail/system/platform.hpp"
+#include "lindley/detail/text/read_number.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/io/json_value.hpp"
 
@@ -41,7 +39,7 @@ inline std::vector<std::string> checked_fields(std::string_view line) {
 template <class Number>
 requires std::is_arithmetic_v<Number> Number recorded_number(const std::string& text) {
   Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, error] = read_number(text.data(), text.data() + text.size(), number);
   if (error != std::errc() || end != text.data() + text.size())
     throw Error(in_quotes(text) + " is no number");
   return number;
@@ -178,21 +176,19 @@ LINDLEY_INLINE std::vector<ReplicateResult> read_results_file(const Study& study
 LINDLEY_INLINE ResultsFile::Descriptor::~Descriptor() {
   if (number < 0) return;
   sync_to_disk(number);  // a cancelled run keeps its results too
-  ::close(number);
+  close_file(number);
 }
 
 LINDLEY_INLINE ResultsFile::ResultsFile(const Study& study, std::filesystem::path path,
                                         std::vector<ReplicateResult>& done)
-    : path_(std::move(path)),
-      descriptor_(::open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+    : path_(std::move(path)), descriptor_(open_file(path_, Opening::appending)) {
   if (descriptor_.number < 0) refuse(errno);
-  if (!std::filesystem::is_regular_file(path_))
+  if (is_device_or_pipe(path_) || !std::filesystem::is_regular_file(path_))
     throw WriteError("cannot keep results in " + path_.string() + ", which is not an ordinary file");
-  // Some clusters' file systems have no locks, which is no reason to refuse them.
-  if (::flock(descriptor_.number, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+  if (!try_lock_file(descriptor_.number))
     throw WriteError("another run is writing " + path_.string() + "; give each shard a file of its own");
   const std::int64_t whole = read_result_lines(study, path_, done);
-  if (::ftruncate(descriptor_.number, whole) != 0) refuse(errno);
+  if (const int error = truncate_file(descriptor_.number, whole)) refuse(error);
   if (whole == 0) append(results_header(study));
   if (const int error = sync_folder_of(path_)) refuse(error);
 }
@@ -210,7 +206,7 @@ LINDLEY_INLINE void ResultsFile::append(std::string_view lines) {
 
 LINDLEY_INLINE void ResultsFile::close() {
   if (const int error = sync_to_disk(descriptor_.number)) refuse(error);
-  if (::close(std::exchange(descriptor_.number, -1)) != 0) refuse(errno);
+  if (const int error = close_file(std::exchange(descriptor_.number, -1))) refuse(error);
 }
 
 LINDLEY_INLINE void ResultsFile::refuse(int error) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
 #include <mutex>
 #include <string>
@@ -11,11 +12,8 @@
 #include <utility>
 #include <vector>
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 #include "lindley/core/error.hpp"
+#include "lindley/detail/system/platform.hpp"
 
 namespace lindley::detail {
 
@@ -24,13 +22,7 @@ LINDLEY_INLINE int thread_count(int requested) {
   if (requested < 0 || requested > most) {
     throw Error("threads is " + std::to_string(requested) + "; give 1 to 1024, or 0 for all cores");
   }
-  if (requested > 0) return requested;
-#ifdef __linux__
-  // A cluster job owns only some of its node's cores.
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+  return requested > 0 ? requested : usable_cores();
 }
 
 struct Team::Crew {
@@ -39,17 +31,25 @@ struct Team::Crew {
   std::atomic<Index> next{0};
   std::atomic<int> round{0};
   std::atomic<int> busy{0};
-  std::mutex failure_lock;
+  std::mutex failure_lock, sleep_lock;
+  std::condition_variable round_begun, round_done;
   std::exception_ptr failure;
   std::vector<std::thread> threads;
 
-  // Rounds can be microseconds apart, which is less than a wake-up costs.
-  static void await_change(const std::atomic<int>& value, int old) {
+  // Rounds can be microseconds apart, which is less than a wake-up costs. Outside Linux, libstdc++'s
+  // atomic::wait can sleep through its notice for ever.
+  void await_change(const std::atomic<int>& value, int old, std::condition_variable& notice) {
     constexpr int spins = 20000;
     for (int spin = 0; spin < spins; ++spin) {
       if (value.load() != old) return;
     }
-    value.wait(old);
+    std::unique_lock lock(sleep_lock);
+    notice.wait(lock, [&] { return value.load() != old; });
+  }
+
+  void wake(std::condition_variable& notice) {
+    { const std::lock_guard until_they_sleep(sleep_lock); }
+    notice.notify_all();
   }
 
   void take_pieces(int member) {
@@ -64,18 +64,17 @@ struct Team::Crew {
 
   void serve(int member) {
     for (int seen = 0;; seen ^= 1) {
-      await_change(round, seen);
+      await_change(round, seen, round_begun);
       if (work == nullptr) return;
       take_pieces(member);
-      --busy;
-      busy.notify_one();
+      if (--busy == 0) wake(round_done);
     }
   }
 
   void announce(const Work* next_work) {
     work = next_work;
     round ^= 1;
-    round.notify_all();
+    wake(round_begun);
   }
 
   ~Crew() {
@@ -103,7 +102,8 @@ LINDLEY_INLINE void Team::run(Index pieces, const Work& work) {
   crew_->busy = size_ - 1;
   crew_->announce(&work);
   crew_->take_pieces(0);
-  for (int left = crew_->busy; left > 0; left = crew_->busy) Crew::await_change(crew_->busy, left);
+  for (int left = crew_->busy; left > 0; left = crew_->busy)
+    crew_->await_change(crew_->busy, left, crew_->round_done);
   if (crew_->failure) std::rethrow_exception(std::exchange(crew_->failure, nullptr));
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <map>
 #include <memory>
 #include <utility>
@@ -359,8 +358,7 @@ LINDLEY_INLINE Table shareable(const Table& table, std::span<const std::string> 
   std::vector<char> has_rows(origin.files.size(), origin.file.empty() ? 1 : 0);
   for (const int file : origin.file) has_rows[file] = 1;
   for (std::size_t file = 0; file < has_rows.size(); ++file)
-    origin.files[file] =
-        has_rows[file] != 0 ? std::filesystem::path(origin.files[file]).filename().string() : "";
+    origin.files[file] = has_rows[file] != 0 ? without_folders(origin.files[file]) : "";
   for (RowOrigin::Filter& filter : origin.filters) {
     Expression condition = parse_expression(filter.condition);
     if (withholder.withhold_in_filter(condition)) filter.condition = to_text(condition);

@@ -23,6 +23,9 @@ LINDLEY_INLINE std::string in_quotes(std::string_view text);
 LINDLEY_INLINE std::string lower_case(std::string_view text);  // of UTF-8, letter by letter
 LINDLEY_INLINE std::string joined(std::span<const std::string> parts, std::string_view separator);
 
+// Of a path that a fit keeps, which may come from another system than this one.
+LINDLEY_INLINE std::string without_folders(std::string_view path);
+
 // "1 row", "3 rows".
 LINDLEY_INLINE std::string counted(Index count, std::string_view noun);
 

@@ -3,11 +3,13 @@
 #include "lindley/detail/text/text.hpp"
 
 #include <array>
+#include <boost/nowide/utf/utf.hpp>
+#include <boost/spirit/home/support/char_encoding/unicode/query.hpp>
 #include <charconv>
 #include <cmath>
-#include <cwchar>
-#include <locale>
-#include <vector>
+#include <iterator>
+
+#include "lindley/detail/text/read_number.hpp"
 
 namespace lindley::detail {
 
@@ -30,33 +32,28 @@ LINDLEY_INLINE std::string rounded_text(double value, int digits) {
 LINDLEY_INLINE std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = read_number(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
 
 LINDLEY_INLINE std::string in_quotes(std::string_view text) { return '"' + std::string(text) + '"'; }
 
-// From the first byte that is not UTF-8, the text stays as it is.
+// By Unicode's table, which no system's locale can change. A byte that is not UTF-8 stays as it is.
 inline std::string unicode_lower_case(std::string_view text) {
-  static const std::locale unicode(std::locale::classic(), "C.UTF-8", std::locale::ctype);
-  const auto& utf8 = std::use_facet<std::codecvt<wchar_t, char, std::mbstate_t>>(unicode);
-  std::mbstate_t reading{}, writing{};
-  std::vector<wchar_t> letters(text.size());
-  const char* unread = nullptr;
-  wchar_t* letters_end = nullptr;
-  utf8.in(reading, text.data(), text.data() + text.size(), unread, letters.data(),
-          letters.data() + letters.size(), letters_end);
-  std::use_facet<std::ctype<wchar_t>>(unicode).tolower(letters.data(), letters_end);
-  std::string result(2 * text.size(), '\0');  // a few letters grow from two bytes to three
-  const wchar_t* unwritten = nullptr;
-  char* result_end = nullptr;
-  utf8.out(writing, letters.data(), letters_end, unwritten, result.data(), result.data() + result.size(),
-           result_end);
-  result.resize(static_cast<std::size_t>(result_end - result.data()));
-  // An unfinished letter at the end counts as read.
-  if (std::mbsinit(&reading) == 0) return std::string(text);
-  return result.append(unread, text.data() + text.size());
+  using Utf8 = boost::nowide::utf::utf_traits<char>;
+  std::string result;
+  for (auto unread = text.begin(); unread != text.end();) {
+    auto next = unread;
+    const auto letter = Utf8::decode(next, text.end());
+    if (boost::nowide::utf::is_valid_codepoint(letter)) {
+      Utf8::encode(boost::spirit::ucd::to_lowercase(letter), std::back_inserter(result));
+      unread = next;
+    } else {
+      result += *unread++;
+    }
+  }
+  return result;
 }
 
 LINDLEY_INLINE std::string lower_case(std::string_view text) {
@@ -77,6 +74,10 @@ LINDLEY_INLINE std::string joined(std::span<const std::string> parts, std::strin
     result += parts[i];
   }
   return result;
+}
+
+LINDLEY_INLINE std::string without_folders(std::string_view path) {
+  return std::string(path.substr(path.find_last_of("/\\") + 1));
 }
 
 LINDLEY_INLINE std::string counted(Index count, std::string_view noun) {
