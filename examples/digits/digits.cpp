@@ -33,11 +33,11 @@ std::string simulated_file(int participants) {
   for (int ind = 0; ind < participants; ++ind) {
     const double speed = std::log(560) + 0.14 * rng.normal();
     for (int trial = 0; trial < 360; ++trial) {
-      const auto stimulus = rng.below(6);
+      const ly::Index stimulus = rng.below(6);
       const bool error = rng.uniform() < 0.03;
       const long ms = std::lround(std::exp(speed + slowing.at(stimulus) + 0.22 * rng.normal()));
-      for (const long value :
-           std::array<long, 6>{ind, trial / 60, trial % 60, stimulus, (stimulus > 2) != error ? 1 : 0, ms}) {
+      for (const ly::Index value : std::array<ly::Index, 6>{ind, trial / 60, trial % 60, stimulus,
+                                                            (stimulus > 2) != error ? 1 : 0, ms}) {
         text += std::to_string(value) + ' ';
       }
       text += error ? "1\n" : "0\n";
