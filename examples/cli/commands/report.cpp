@@ -62,7 +62,8 @@ class ReportCommand : public Command {
   }
 
   ly::Fit fitted() {
-    if (!analysis_.empty()) throw ly::Error("--analysis goes with a fit file, and " + file_ + " is none");
+    if (!analysis_.empty())
+      throw ly::Error("--analysis goes with a fit file, and " + file_.string() + " is none");
     const ly::Analysis analysis = ly::read_analysis(file_);
     outputs_.protect_analysis(analysis);
     outputs_.claim(out_, Output::report);

@@ -58,7 +58,7 @@ inline SheetScale scale_of_estimates(const Sheet& sheet, const std::vector<Sheet
 
 inline std::string scaled_text(double value, SheetScale scale) {
   if (scale.exponent == 0) return fixed_point_text(value, scale.decimals);
-  const std::string digits = fixed_point_text(value / std::pow(10.0, scale.exponent), scale.decimals);
+  const std::string digits = fixed_point_text(value / power_of_ten(scale.exponent), scale.decimals);
   // A number too small for the row's power of ten takes its own.
   if (digits.find_first_of("123456789") == std::string::npos)
     return value == 0 ? "0" : rounded_text(value, 1);

@@ -13,6 +13,7 @@
 #include "lindley/detail/predict/nesting.hpp"
 #include "lindley/detail/predict/source_columns.hpp"
 #include "lindley/detail/text/positions.hpp"
+#include "lindley/detail/text/text.hpp"
 
 namespace lindley {
 namespace detail {
@@ -107,7 +108,7 @@ LINDLEY_INLINE Column grid_values(const Design& design, const std::string& name,
   const auto [centre, spread] = mean_and_sd_over_trials(numbers, row_counts(design, design.data()));
   if (!compared) return {name, {centre}};
   // Rounded to three digits of the SD, so that the labels are short and yet exact.
-  const double unit = std::pow(10.0, std::floor(std::log10(spread)) - 2);
+  const double unit = power_of_ten(std::floor(std::log10(spread)) - 2);
   const auto rounded = [&](double x) {
     return parse_number(rounded_text(std::round(x / unit) * unit, 12)).value_or(x);
   };

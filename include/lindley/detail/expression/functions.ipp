@@ -8,6 +8,7 @@
 
 #include "lindley/core/special.hpp"
 #include "lindley/detail/lists/quantiles.hpp"
+#include "lindley/detail/text/text.hpp"
 
 namespace lindley::detail {
 
@@ -50,7 +51,7 @@ inline double floored_remainder(double x, double y) {
 // As in R: the nearer of the two neighbours as doubles, and on a tie the even one. So 0.15, which is stored
 // as a little less, gives 0.1.
 inline double round_to_digits(double x, double digits) {
-  const double scale = std::pow(10.0, std::floor(digits + 0.5));
+  const double scale = power_of_ten(std::floor(digits + 0.5));
   if (scale == 0) return 0 * x;
   const double scaled = x * scale;
   if (std::isnan(digits) || !(std::abs(scaled) < 1e15)) return std::isnan(digits) ? digits : x;

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <string_view>
 
+#include "lindley/detail/text/text.hpp"
+
 namespace lindley::detail {
 
 inline int decimal_exponent(double value) {
@@ -28,7 +30,7 @@ inline std::string tick_text(double value, int last_digit, int magnitude, bool a
   constexpr std::array<std::string_view, 10> raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
   if (value == 0) return "0";
   if (!as_power) return fixed_tick_text(value, -last_digit);
-  std::string text = fixed_tick_text(value / std::pow(10.0, magnitude), magnitude - last_digit);
+  std::string text = fixed_tick_text(value / power_of_ten(magnitude), magnitude - last_digit);
   text += magnitude < 0 ? "×10⁻" : "×10";
   for (const char digit : std::to_string(std::abs(magnitude))) text += raised[digit - '0'];
   return text;
@@ -36,7 +38,7 @@ inline std::string tick_text(double value, int last_digit, int magnitude, bool a
 
 inline std::vector<Tick> linear_ticks(Interval range, double count, bool whole) {
   const double rough = std::max(range.width() / count, whole ? 1.0 : 0.0);
-  const double power = std::pow(10.0, decimal_exponent(rough));
+  const double power = power_of_ten(decimal_exponent(rough));
   const double step = power * (rough < 1.42 * power   ? 1
                                : rough < 3.17 * power ? 2
                                : rough < 7.08 * power ? 5
@@ -64,7 +66,7 @@ inline std::vector<Tick> log_ticks(Interval decades, double count) {
   for (int exponent = static_cast<int>(std::floor(decades.lower)); exponent <= decades.upper; ++exponent) {
     for (const double multiple : multiples) {
       if (exponent % stride != 0 || !decades.contains(exponent + std::log10(multiple))) continue;
-      const double value = multiple * std::pow(10.0, exponent);
+      const double value = multiple * power_of_ten(exponent);
       const std::string text = tick_text(value, exponent, exponent, as_power);
       ticks.push_back({value, text.starts_with("1×") ? text.substr(std::string_view("1×").size()) : text});
     }

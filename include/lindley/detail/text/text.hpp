@@ -16,6 +16,10 @@ LINDLEY_INLINE std::string exact_text(double value);
 // For messages and tables: rounded to significant digits.
 LINDLEY_INLINE std::string rounded_text(double value, int digits = 4);
 
+// For a whole exponent. From 1e-22 to 1e22 it is the number that is spelt so, which MinGW's pow(10, -2) is
+// not.
+LINDLEY_INLINE double power_of_ten(double exponent);
+
 // The number that the whole text spells, if it does.
 LINDLEY_INLINE std::optional<double> parse_number(std::string_view text);
 

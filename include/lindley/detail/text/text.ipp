@@ -29,6 +29,11 @@ LINDLEY_INLINE std::string rounded_text(double value, int digits) {
   return exact_text(parse_number(text).value_or(value));
 }
 
+LINDLEY_INLINE double power_of_ten(double exponent) {
+  constexpr double last_exact = 22;
+  return exponent < 0 && exponent >= -last_exact ? 1 / std::pow(10.0, -exponent) : std::pow(10.0, exponent);
+}
+
 LINDLEY_INLINE std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = 0;

@@ -78,7 +78,7 @@ LINDLEY_INLINE std::string interval_words(double level, bool hdi) {
 LINDLEY_INLINE std::string probability_words(double probability, Index draws) {
   // The rule of three, widened to a power of ten, and no finer than a table's percentages.
   const double least =
-      std::clamp(std::pow(10.0, std::ceil(std::log10(3.0 / static_cast<double>(draws)))), 0.001, 0.5);
+      std::clamp(power_of_ten(std::ceil(std::log10(3.0 / static_cast<double>(draws)))), 0.001, 0.5);
   if (probability < least) return "below " + percent_text(least);
   return probability > 1 - least ? "above " + percent_text(1 - least)
                                  : styled_number(probability, Style::share);
