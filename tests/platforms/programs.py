@@ -109,8 +109,12 @@ class Programs(unittest.TestCase):
                     self.assertTrue(self.output(reader, "draws Ä語.fit --all") == draws, reader)
                     theirs = json.loads(self.output(reader, "means Ä語.fit Stärke --json"))
                     self.assertEqual([row["name"] for row in theirs], [row["name"] for row in means])
-                    for (row, own), key in itertools.product(zip(theirs, means), ("estimate", "lower", "upper")):
-                        self.assertAlmostEqual(row[key], own[key], delta=1e-9 * (1 + abs(own[key])), msg=reader)
+                    for (row, own), key in itertools.product(
+                        zip(theirs, means), ("estimate", "lower", "upper")
+                    ):
+                        self.assertAlmostEqual(
+                            row[key], own[key], delta=1e-9 * (1 + abs(own[key])), msg=reader
+                        )
 
     def test_another_system_extends_a_fit_and_reports_it_without_its_folders(self) -> None:
         systems = list(PROGRAMS)
@@ -140,7 +144,9 @@ class Programs(unittest.TestCase):
             self.refusal(system, f"fit collapsed.json --force --out '{DATA}/Ю0.csv'", 2)
             self.assertIn("next time", self.refusal(system, f"data collapsed.json --out '{DATA}/new.csv'", 2))
             self.refusal(system, "fit collapsed.json --out missing/a.fit", 4)
-            self.assertIn("fewer draws", self.refusal(system, "fit collapsed.json --draws 100000000 --chains 999", 2))
+            self.assertIn(
+                "fewer draws", self.refusal(system, "fit collapsed.json --draws 100000000 --chains 999", 2)
+            )
             self.assertIn("ελλάδα", self.output(system, "data collapsed.json --out /dev/stdout"))
             self.assertEqual(((self.folder / "Ü.txt").read_text(), self.names()), ("notes", before))
 
@@ -163,13 +169,17 @@ class Programs(unittest.TestCase):
                 (self.folder / "study.json").write_text(json.dumps(STUDY | {"replicates": 100000}), "utf-8")
                 results = self.folder / system
                 first = self.start(system, f"study study.json --threads 1 --out {system}")
-                while first.poll() is None and not (results.exists() and results.read_bytes().count(b"\n") > 3):
+                while first.poll() is None and not (
+                    results.exists() and results.read_bytes().count(b"\n") > 3
+                ):
                     time.sleep(0.01)
                 self.assertIn("another run", self.refusal(system, f"study study.json --out {system}", 4))
                 first.kill()
                 first.wait()
                 replicates = results.read_bytes().count(b"\n") + 3
-                (self.folder / "study.json").write_text(json.dumps(STUDY | {"replicates": replicates}), "utf-8")
+                (self.folder / "study.json").write_text(
+                    json.dumps(STUDY | {"replicates": replicates}), "utf-8"
+                )
                 resumed = self.output(system, f"study study.json --json --out {system}")
                 self.assertEqual(resumed, self.output(system, "study study.json --json"))
 
