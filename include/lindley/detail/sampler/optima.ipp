@@ -85,7 +85,7 @@ class OptimumSearch {
 
   // Of the highest optimum and its rivals, and again if that leads to a higher one. A period shows when each
   // of two optima is reflected in the other.
-  void add_images(const std::stop_token& stop) {
+  void add_images(const StopToken& stop) {
     constexpr Index most_mirrored = 16;
     for (double before = -infinity; highest() > before + negligible_log_mass;) {
       before = highest();
