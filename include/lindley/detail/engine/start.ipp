@@ -119,7 +119,7 @@ struct SpreadCoordinates {
 };
 
 // Fisher scoring: the transport is fitted where the effects are, and a few steps are taken in its
-// coordinates.
+// coordinates. They begin at its own guess if that is better, since a stiff coefficient keeps them short.
 inline void find_effects(Target& target, Vector& position, const std::vector<Index>& held) {
   constexpr int most_rounds = 12, steps = 15;
   Vector gradient(position.size());
@@ -127,6 +127,9 @@ inline void find_effects(Target& target, Vector& position, const std::vector<Ind
     target.observe(position);
     target.refit(position);
     const double before = finite_log_density(target, position, gradient);
+    Vector guess = position;
+    guess.tail(position.size() - target.dense_dimension()).setZero();
+    if (finite_log_density(target, guess, gradient) > before) position = std::move(guess);
     Optimum optimum = optimise(target, position, {steps, held, 0.05});
     position = std::move(optimum.position);
     if (!(optimum.log_density - before > 1 + 0.005 * static_cast<double>(position.size()))) break;
