@@ -38,6 +38,11 @@ foreach(folder IN LISTS LINDLEY_FOLDERS)
   endforeach()
 endforeach()
 
+# A header of Boost 1.74 that these tests reach uses std::unary_function, which libc++ has removed.
+if(Boost_VERSION VERSION_LESS 1.80)
+  target_compile_definitions(test_family PRIVATE $<$<CXX_COMPILER_ID:Clang,AppleClang>:BOOST_NO_CXX98_FUNCTION_BASE>)
+endif()
+
 add_subdirectory(lanes)
 add_subdirectory(properties)
 # The rest start other programs from a POSIX shell.
