@@ -20,7 +20,9 @@ inline lindley::Table odd_trials() {
       person.push_back(id);
       condition.push_back(conditions[trial % 4]);
       x.push_back(rng.normal());
-      y.push_back(3 + offset + 0.5 * x.back() + 0.2 * static_cast<double>(trial % 4) + 0.4 * rng.normal());
+      // Stored checkpoints hold these very bits, which Clang would change by fusing a product into the sum.
+      const double effect = 0.2 * static_cast<double>(trial % 4), noise = 0.4 * rng.normal();
+      y.push_back(3 + offset + 0.5 * x.back() + effect + noise);
       unused.push_back(rng.normal());
     }
   }
