@@ -354,11 +354,10 @@ void ask_for_evidence(Examination& exam) {
   const Predictor& first = exam.fit.model().design().predictors().front();
   // Two routes to one Bayes factor: the density at zero, and the marginal likelihoods of two fits.
   double log_bf = not_a_number, error = not_a_number;
-  exam.ask("evidence", R"("test": ")" + exam.prefix + R"(condb", "density": "conditional")", true,
-           [&](const JsonValue& result) {
-             log_bf = -number(result, "log_bf01");
-             error = number(result, "mcse");
-           });
+  exam.ask("evidence", R"("test": ")" + exam.prefix + R"(condb")", true, [&](const JsonValue& result) {
+    log_bf = -number(result, "log_bf01");
+    error = number(result, "mcse");
+  });
   const std::string parameter = first.is_main ? "" : R"(, "drop_parameter": ")" + first.name + '"';
   exam.ask("compare", R"("reference": "null", "models": {"null": {"drop": "cond")" + parameter + "}}", true,
            [&](const JsonValue& result) {

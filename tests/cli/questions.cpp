@@ -51,7 +51,7 @@ TEST_CASE("a fit file holds its questions and their data") {
 
   study.write("asks.json", analysis_with(R"({"ask": "loo"})"));
   CHECK_THAT(study.run("answer model.fit --analysis asks.json").out, mentions("ELPD"));
-  study.run("report model.fit --analysis asks.json -o asked.html");
+  CHECK_THAT(study.run("report model.fit --analysis asks.json -o asked.html").err, mentions("wrote"));
   CHECK_THAT(study.read("asked.html"), mentions("ELPD"));
   CHECK_THAT(study.run("fit asks.json -o model.fit --cache").err, mentions("reused"));
   CHECK_THAT(study.run("answer model.fit").out, mentions("ELPD"));

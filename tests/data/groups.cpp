@@ -128,7 +128,8 @@ TEST_CASE("no number gives a lost id away") {
 
   for (const char* expression :
        {"subj < 987", "11 < subj < 987", "ifelse(subj >= 987, 0, y)", "cut(subj, c(0, 11, 987), c('a', 'b'))",
-        "factor(subj, levels = c(987, 12, 11))", "subj == max(subj)", "subj + 1000", "participant_age > 25"}) {
+        "factor(subj, levels = c(987, 12, 11))", "subj == max(subj)", "subj + 1000",
+        "participant_age > 25"}) {
     INFO(expression);
     const Table kept = filter(derive(read, "z", expression), "y != 3");
     const Table shared = detail::shareable(kept, {}, {});

@@ -268,6 +268,26 @@ TEST_CASE("a tight prior on a wave's phase sends it to a mirror image far in the
   CHECK_THAT(mean(fit["w_Intercept"]), WithinAbs(-2, 4 * sd(fit["w_Intercept"])));
 }
 
+TEST_CASE("swapped rates keep their mass where the people's effects make up for the dose") {
+  Rng rng(4);
+  std::vector<double> t, y, id;
+  for (int row = 0; row < 160; ++row) {
+    id.push_back(row % 2);
+    t.push_back(0.25 * std::pow(1.9, row / 2 % 8));
+    y.push_back(20 / 0.9 * (std::exp(-0.1 * t.back()) - std::exp(-t.back())) + 0.4 * rng.normal());
+  }
+  // The rates have one prior, and the swap raises both people's dose by log(10). So the odds of the swap are
+  // those of the effects under their SD's prior, which here is fixed.
+  const Model<Normal> model(
+      {"y ~ exp(dose + ka) / (exp(ka) - exp(ke)) * (exp(-exp(ke) * t) - exp(-exp(ka) * t))",
+       "dose ~ 1 + (1 | id)", "ka + ke ~ 1"},
+      Table({{"y", y}, {"t", t}, {"id", id}}),
+      {prior(coefficients().of("dose"), normal(3, 0.02)), prior(coefficients().of("ka"), normal(-1, 2)),
+       prior(coefficients().of("ke"), normal(-1, 2)), prior(sd().of("dose"), constant(3))});
+  const Fit fit = sample(model, {.seed = GENERATE(1U, 2U, 3U)});
+  check_share_below(fit["ka_Intercept"], -1, inv_logit(-square(std::log(10.0)) / 9));
+}
+
 TEST_CASE("a wave with more effects than rows keeps both of its signs") {
   Rng rng(6);
   std::vector<double> t, y, id;

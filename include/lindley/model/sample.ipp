@@ -69,10 +69,14 @@ inline Fit precise_fit(const AnyModel& model, const SamplerOptions& options,
                        const std::shared_ptr<const Posterior>& posterior, Run first) {
   const TargetFactory targets = posterior_targets(posterior, options);
   Fit fit(model, options, posterior->method(), std::move(first));
-  const Allowance allowance{posterior->affordable_gradients()};
+  // A few visits say little about the share of a second mode.
+  Allowance allowance{.affordable = posterior->affordable_gradients(),
+                      .careful_thin = fit.run().modes.has_several() ? 4 : 1};
   while (is_worth_running_on(fit.run(), fit.population(), fit.problems(), allowance)) {
-    Run run = needs_bands(fit.run(), fit.population(), allowance) ? tuned_in_bands(fit, posterior, options)
-                                                                  : with_values(fit);
+    const bool is_cut = needs_bands(fit.run(), fit.population(), allowance);
+    // The first draws stay, but may have missed a tail, so they should become a small part of all.
+    if (is_cut) allowance.careful_thin = 8;
+    Run run = is_cut ? tuned_in_bands(fit, posterior, options) : with_values(fit);
     fit = {model, options, posterior->method(),
            run_twice_as_long(std::move(run), targets, supervision_of(options))};
   }

@@ -42,7 +42,9 @@ class Target : public detail::Objective {
   LINDLEY_INLINE virtual Vector rough_start(int number, Rng& rng);
   LINDLEY_INLINE virtual detail::Optimum seek_optimum(int number, const Vector& best, Rng& rng);
   // Places where a known optimum may have an image, and the optimum that one leads to.
-  virtual std::vector<Vector> mirror_starts(const Vector& /*known*/, Rng& /*rng*/) { return {}; }
+  virtual std::vector<Vector> mirror_starts(const Vector& /*known*/, bool /*is_only_one*/, Rng& /*rng*/) {
+    return {};
+  }
   LINDLEY_INLINE virtual detail::Optimum seek_from(Vector position);
   // Whether its mass may lie far from any optimum, as a funnel's does.
   [[nodiscard]] virtual bool may_be_funnel() const { return true; }

@@ -28,7 +28,7 @@ class PosteriorTarget final : public Target {
   LINDLEY_INLINE Vector rough_start(int number, Rng& rng) override;
   LINDLEY_INLINE Optimum seek_optimum(int number, const Vector& best, Rng& rng) override;
   [[nodiscard]] LINDLEY_INLINE bool may_be_funnel() const override;
-  LINDLEY_INLINE std::vector<Vector> mirror_starts(const Vector& known, Rng& rng) override;
+  LINDLEY_INLINE std::vector<Vector> mirror_starts(const Vector& known, bool is_only_one, Rng& rng) override;
   LINDLEY_INLINE Optimum seek_from(Vector position) override;
   LINDLEY_INLINE Optimum seek_shoulder(const Optimum& mode, Rng& rng) override;
   LINDLEY_INLINE Vector start(const Optimum& mode, bool takes_users_start, Rng& rng) override;

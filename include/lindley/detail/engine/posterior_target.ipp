@@ -200,7 +200,9 @@ LINDLEY_INLINE Optimum PosteriorTarget::seek_optimum(int number, const Vector& b
   return settle(*this, population_, std::move(position), number == start_with_large_sds);
 }
 
-LINDLEY_INLINE std::vector<Vector> PosteriorTarget::mirror_starts(const Vector& known, Rng& rng) {
+LINDLEY_INLINE std::vector<Vector> PosteriorTarget::mirror_starts(const Vector& known, bool is_only_one,
+                                                                  Rng& rng) {
+  if (is_only_one && usual_starts() <= starts_of_a_dear_curve) return {};
   return mirror_images(posterior_->population(), known, rng);
 }
 

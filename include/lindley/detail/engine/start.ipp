@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/sampler/optimise.hpp"
 
 namespace lindley::detail {
@@ -14,7 +15,8 @@ namespace lindley::detail {
 LINDLEY_INLINE int usual_starts_of(const AnyModel& model) {
   // A curve's best optimum may have a small basin. Where starts are cheap, many are taken.
   if (model.wiring().curve)
-    return static_cast<int>(std::clamp<Index>(30'000 / model.design().rows().size, 12, 40));
+    return static_cast<int>(
+        std::clamp<Index>(30'000 / model.design().rows().size, starts_of_a_dear_curve, 40));
   return model.is_gaussian() ? 5 : 8;
 }
 
@@ -89,6 +91,18 @@ LINDLEY_INLINE std::vector<Vector> mirror_images(const Population& population, c
       afresh[at] = is_own ? own[at] : rough[at];
     }
     images.insert(images.end(), {own, others, afresh});
+  }
+  const auto intercepts = filtered(population.sampled(), [&](const Population::Sampled& unknown) {
+    return unknown.single < population.layout().coefficients && is_curve_coefficient(model, unknown.single) &&
+           model.design().coefficients()[unknown.single].baseline;
+  });
+  for (std::size_t i = 0; i < intercepts.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      Vector swapped = known;
+      for (const auto& [to, from] : {std::pair(intercepts[i], intercepts[j]), {intercepts[j], intercepts[i]}})
+        swapped[to.coordinate] = population.coordinate_of(to.single, point.singles[from.single]);
+      if (swapped.allFinite()) images.push_back(std::move(swapped));
+    }
   }
   return images;
 }

@@ -48,7 +48,7 @@ class OptimumSearch {
       }
     }
     const bool is_complete = modes_.size() < 2 || arrivals_ > 1;
-    if (modes_.size() > 1) add_images(stop);
+    add_images(stop);
     return {std::move(modes_), has_singularity_, is_complete};
   }
 
@@ -92,7 +92,7 @@ class OptimumSearch {
       std::vector<Vector> starts;
       for (Index k = 0; k < std::min(rivals() + 1, most_mirrored); ++k) {
         const Vector &best = modes_.front().optimum.position, &known = modes_[k].optimum.position;
-        append_all(starts, target_.mirror_starts(known, rng_));
+        append_all(starts, target_.mirror_starts(known, modes_.size() == 1, rng_));
         if (k > 0) starts.insert(starts.end(), {2 * best - known, 2 * known - best});
       }
       for (Vector& start : starts) {

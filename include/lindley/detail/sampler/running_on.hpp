@@ -21,6 +21,7 @@ struct Allowance {
   double affordable = 0;
   double cheap = 0.01 * affordable;  // for its first draws
   Index least_thin = 1;              // up to which it counts as slow, whatever its ESS
+  Index careful_thin = 1;            // up to which it runs on in any case, while that costs little
 };
 
 // Whether more iterations are needed and would cure all that is wrong, and twice as many can be afforded.

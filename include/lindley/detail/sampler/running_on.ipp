@@ -47,6 +47,7 @@ LINDLEY_INLINE bool is_worth_running_on(const Run& run, const DrawsSummary& moni
       need = std::max(need, is_failure ? 2.0 : 1.0);
   }
   if (is_slow_and_cheap(run, monitored, allowance)) return true;
+  if (run.thin < allowance.careful_thin && gradients_spent(run) < 5 * allowance.cheap) return true;
   // Chains that hardly overlap after many iterations will not come to agree.
   const auto is_far_apart = [](const VariableSummary& row) { return row.rhat > 1.5; };
   return 3 * gradients_spent(run) < need * allowance.affordable &&

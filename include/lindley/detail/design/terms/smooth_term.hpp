@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
+#include "lindley/data/transform.hpp"
 #include "lindley/detail/design/arguments.hpp"
 #include "lindley/detail/design/terms/group_term.hpp"
 #include "lindley/detail/lists/lists.hpp"
-#include "lindley/data/transform.hpp"
 
 namespace lindley::detail {
 
