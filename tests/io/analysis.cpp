@@ -45,7 +45,8 @@ TEST_CASE("every key is read, and written back") {
                              "lb": 0.1, "ub": 9, "on": "variance", "source": "pilot"}],
     "method": "transported",
     "sampler": {"chains": 2, "warmup": 10, "draws": 20, "seed": 18446744073709551615, "threads": 3, "adapt_delta": 0.9,
-                "max_treedepth": 7, "init": {"sigma": 2}, "target_ess": 500, "metric": "dense", "retries": 0},
+                "max_treedepth": 7, "init": {"sigma": 2}, "target_ess": 500, "metric": "dense", "retries": 0,
+                "thin_effects": 2},
     "questions": [{"rope": "x", "range": [-1, 1e-3], "other": null}]})json";
   const Analysis analysis = parse_analysis(text);
   CHECK(analysis.data.options.decimal == ',');

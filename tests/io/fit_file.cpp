@@ -89,6 +89,20 @@ TEST_CASE("saving and loading is the identity, odd labels included") {
   CHECK((folder.read("first") == folder.read("second")));
 }
 
+TEST_CASE("a fit with thinned effects keeps its summary, says so in its answers, and is saved whole") {
+  const ScratchFolder folder;
+  const Fit whole = sample(odd_model(), brief());
+  save_fit(sample(odd_model(), {.chains = 2, .draws = 50, .seed = 3, .thin_effects = 5}), folder / "thinned");
+  const Fit thinned = load_fit(folder / "thinned");
+  CHECK(thinned.draws().size() == 20);
+  CHECK(thinned.draws().values().row(1) == whole.draws().values().row(9));
+  CHECK(thinned.population_draws().quantity(0).values == whole.draws().quantity(0).values);
+  CHECK(thinned.population().rows[0].ess_bulk == whole.population().rows[0].ess_bulk);
+  CHECK(std::ranges::count(thinned.problems(), "thinned_effects", &Problem::kind) == 1);
+  CHECK(thinned.draws().warnings().back().starts_with("Only one draw in 5 kept its group effects"));
+  CHECK(extend(thinned, 10).population_draws().size() == 120);
+}
+
 TEST_CASE("a fit file holds no label or file name of the rows that were left out") {
   const ScratchFolder folder;
   std::vector<std::filesystem::path> files;

@@ -1,6 +1,7 @@
 #include "lindley/detail/linalg/panels.hpp"
 
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "lindley/data/transform.hpp"
@@ -159,6 +160,32 @@ TEST_CASE("with many outer effects the transport is still exact, and no directio
   }
   CHECK(least > 0.3);
   CHECK(least < 1);
+}
+
+TEST_CASE("the sparse form of a crossing gives the products of the full one") {
+  detail::PosteriorTarget target =
+      target_of(AnyModel(family_from({"normal"}), "y ~ x + (1 + x | subj) + (1 | item)",
+                         sparse_crossing(1050, 40), {}, {.method = Method::transported}));
+  Vector position = learnt_position(target), gradient(position.size());
+  const detail::GroupInformation& full = target.transport().approximation().information.back();
+  const std::optional<detail::SparseCross> sparse = detail::SparseCross::of(full);
+  // Two lanes waste too little to be worth it.
+  REQUIRE((sparse.has_value() || lane_count == 2));
+  if (!sparse) return;
+  Rng rng(3);
+  const Vector latent = random_matrix(full.group.offset, 1, rng),
+               effects = random_matrix(full.group.size(), 1, rng);
+  Vector forward = effects, backward = latent;
+  std::vector<Lanes> work(full.group.offset, 0.0);
+  full.subtract_cross_product(latent.data(), forward.data());
+  full.subtract_cross_transposed(effects.data(), backward.data(), work);
+  sparse->subtract_product((-latent).eval().data(), forward.data());
+  sparse->subtract_transposed((-effects).eval().data(), backward.data());
+  CHECK(gap(forward, effects) < 1e-4);
+  CHECK(gap(backward, latent) < 1e-3);
+  target.log_density(position, gradient);
+  for (const Index i : {Index{0}, Index{1}, Index{20}, position.size() - 1})
+    check_slope(target, position, gradient[i], i);
 }
 
 TEST_CASE("many nested levels are conditioned on those that hold them, which makes them standard normal") {

@@ -90,6 +90,13 @@ TEST_CASE("a check compares each statistic with its replicates") {
   for (const int threads : {2, 5}) {
     CHECK((ly::replicated_data(source, {.draws = 20, .threads = threads}).replicates == data.replicates));
   }
+
+  const auto some = ly::replicated_data(source, {.draws = 20, .most_rows = 3});
+  REQUIRE(some.replicates.rows() == 3);
+  for (ly::Index third = 0; third < 3; ++third) {
+    CHECK(some.rows[third] / 3 == third);
+    CHECK(some.observed[third] == data.observed[some.rows[third]]);
+  }
 }
 
 TEST_CASE("a bin is predicted for the participants and trials that produced it") {

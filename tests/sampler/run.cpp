@@ -52,6 +52,23 @@ class Regression : public Target {
   double slope_ = 0, squares_ = 0, products_ = 0;
 };
 
+// The same, but what steers it is wider, and off centre.
+class Misled : public Regression {
+ public:
+  [[nodiscard]] bool has_single_precision() const override { return true; }
+  void set_precision(detail::Precision precision) override {
+    is_off_ = precision == detail::Precision::single;
+  }
+  double log_density(const Vector& position, Vector& gradient) override {
+    const double exact = Regression::log_density(position, gradient), x = position[0];
+    if (is_off_) gradient[0] += 0.3 + 0.4 * x;
+    return is_off_ ? exact + 0.3 * x + 0.2 * x * x : exact;
+  }
+
+ private:
+  bool is_off_ = false;
+};
+
 std::unique_ptr<Target> regression(int /*threads*/) { return std::make_unique<Regression>(); }
 
 bool same(const Run& a, const Run& b) {
@@ -66,6 +83,27 @@ TEST_CASE("a target that learns its coordinates keeps its distribution") {
   check_moments({"y", run.values.col(0), 4}, 0, std::sqrt(26));
   check_moments({"noise", run.values.col(1), 4}, 0, 1);
   CHECK(run.sampling_gradients < 5 * run.values.rows());
+}
+
+TEST_CASE("the exact density decides, however poor the one that steers") {
+  const Run run = run_chains([](int) { return std::make_unique<Misled>(); });
+  check_moments({"y", run.values.col(0), 4}, 0, std::sqrt(26));
+}
+
+TEST_CASE("thinned effects leave the monitored values whole, also as a run goes on") {
+  const int draws = GENERATE(30, 33);
+  const Run whole = run_chains(regression, {.chains = 2, .draws = 2 * draws}, 1);
+  const Run first = run_chains(regression, {.chains = 2, .draws = draws, .thin_effects = 3}, 1);
+  const Run longer = extend(first, regression, draws),
+            twice = detail::run_twice_as_long(first, regression, {});
+  CHECK(longer.monitored_values == whole.values.col(0));
+  for (Index row = 0; row < longer.values.rows(); ++row)
+    CHECK(longer.values.row(row) == whole.values.row(3 * row + 2));
+  for (Index row = 0; row < twice.values.rows(); ++row)
+    CHECK(twice.values(row, 0) == twice.monitored_values(3 * row + 2, 0));
+  for (Index draw = 3; draw < draws; ++draw)
+    CHECK(twice.monitored_values(draws + draw, 0) ==
+          whole.values(2 * draws + 2 * draw + 1 - 3 * (draws % 2), 0));
 }
 
 TEST_CASE("the seed alone decides the draws") {

@@ -49,7 +49,8 @@ class DrawsCommand : public Command {
       for (const auto& path : ly::write_stan_csv(fit, out_, {.group_effects = all_}))
         std::cout << path.string() << '\n';
     } else {
-      write(fit, {all_ ? fit.draws().names() : ly::population_variables(fit.model())});
+      write(all_ ? fit.draws() : fit.population_draws(),
+            {all_ ? fit.draws().names() : ly::population_variables(fit.model())});
     }
     return verdict(fit.failed());
   }

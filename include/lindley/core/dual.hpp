@@ -27,6 +27,16 @@ struct Dual {
   std::array<Scalar, N> partials{};
 
   Dual() = default;
+  // Without AVX-512, g++ 12 would copy 16 bytes at a time, and every wider load of the copy would stall. That
+  // halves the speed of most families.
+  LINDLEY_HOT Dual(const Dual& other) : value(other.value) {
+    LINDLEY_UNROLL for (int i = 0; i < N; ++i) partials[i] = other.partials[i];
+  }
+  LINDLEY_HOT Dual& operator=(const Dual& other) {
+    value = other.value;
+    LINDLEY_UNROLL for (int i = 0; i < N; ++i) partials[i] = other.partials[i];
+    return *this;
+  }
   template <std::convertible_to<Scalar> Number>
   LINDLEY_HOT Dual(Number constant) : value(constant) {}
 

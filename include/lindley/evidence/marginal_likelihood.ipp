@@ -115,7 +115,8 @@ LINDLEY_INLINE Evidence marginal_likelihood(const Fit& fit, const EvidenceOption
   for (int round = 0; round < most_extensions; ++round) {
     if (options.target_mcse == 0 || result.mcse <= options.target_mcse) break;
     if (result.method == EvidenceMethod::importance) break;
-    longer = extend(longer, 3 * static_cast<int>(longer.run().draws), {.threads = options.threads});
+    longer =
+        extend(longer, 3 * static_cast<int>(longer.run().monitored_draws()), {.threads = options.threads});
     result = integrate(longer);
   }
   result.reliable = result.reliable && !longer.failed();

@@ -22,6 +22,10 @@ struct Binomial {
                                         FamilyParameter::Meaning::probability)};
   }
 
+  [[nodiscard]] Likelihood::Successes successes() const {
+    return link == Link::identity ? Likelihood::Successes::at_first_parameter : Likelihood::Successes::no;
+  }
+
   static Lanes write_cell(const RowLanes& rows, Lanes* cell) { return detail::write_successes(rows, cell); }
 
   template <LaneNumber T>

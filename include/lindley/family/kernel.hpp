@@ -24,6 +24,7 @@ using Predictors = std::span<const double>;
 // have
 //   bool differentiate_run(cells, count, parameters, Dual& result) and differentiate_block(CellBlock), which
 //     decline by returning false;
+//   successes(), and under its own sigmoid a `differentiate_run` whose last argument is the Precision;
 //   void merge(row_cells, cells), if its cells don't merge by adding weights;
 //   objection(row), to rows that its support allows;
 //   LogCdf<T> log_tails(parameters, Lanes response, Lanes trials), for censoring and truncation, which
@@ -91,6 +92,11 @@ class KernelLikelihood final : public Likelihood {
     return Gaussian::no;
   }
 
+  [[nodiscard]] Successes successes() const override {
+    if constexpr (requires { kernel_.successes(); }) return kernel_.successes();
+    return Successes::no;
+  }
+
   [[nodiscard]] std::optional<std::string> objection(const Observation& row) const override {
     if constexpr (requires { kernel_.objection(row); }) {
       if (auto own = kernel_.objection(row)) return own;
@@ -112,7 +118,7 @@ class KernelLikelihood final : public Likelihood {
       std::array<Lanes, count> values;
       LINDLEY_UNROLL for (int i = 0; i < count; ++i) values[i] = inputs[i] ? inputs[i][run] : Lanes(0);
       const int length = run_lengths[run];
-      const Dual<Lanes, count> result = differentiate_run(cells, length, values);
+      const Dual<Lanes, count> result = differentiate_run(cells, length, values, block.precision);
       log_likelihoods[run] = result.value;
       LINDLEY_UNROLL for (int i = 0; i < count; ++i) {
         if (outputs[i]) outputs[i][run] = result.partials[i];
@@ -218,9 +224,12 @@ class KernelLikelihood final : public Likelihood {
   }
 
   LINDLEY_HOT Dual<Lanes, count> differentiate_run(const Lanes* cells, int length,
-                                                   const std::array<Lanes, count>& values) const {
-    if constexpr (requires { &K::differentiate_run; }) {
-      Dual<Lanes, count> result;
+                                                   const std::array<Lanes, count>& values,
+                                                   Precision precision) const {
+    Dual<Lanes, count> result;
+    if constexpr (requires { kernel_.differentiate_run(cells, length, values, result, precision); }) {
+      if (kernel_.differentiate_run(cells, length, values, result, precision)) return result;
+    } else if constexpr (requires { &K::differentiate_run; }) {
       if (kernel_.differentiate_run(cells, length, values, result)) return result;
     }
     return differentiate_with_duals(kernel_, cells, length, values);

@@ -13,6 +13,7 @@
 
 #include "lindley/core/random.hpp"
 #include "lindley/detail/simd/lanes.hpp"
+#include "lindley/detail/simd/precision.hpp"
 #include "lindley/family/family.hpp"
 
 namespace lindley {
@@ -59,6 +60,7 @@ struct CellBlock {
   std::span<const Lanes* const> parameters;
   std::span<Lanes* const> derivatives;
   Lanes* log_likelihoods;  // of each run, without the constants that `append_cells` returned
+  detail::Precision precision = detail::Precision::full;  // the least that will do
 };
 
 // Cells that share their parameters, for a combinator that needs each cell's own result.
@@ -115,6 +117,10 @@ class Likelihood {
   // How the normal distribution enters, if the coefficients can be integrated out in closed form.
   enum class Gaussian { no, response, log_response };
 
+  // Whether a cell begins with its successes and failures, under a sigmoid of the family's own or with the
+  // first parameter as their probability. Single precision can then steer the sampler.
+  enum class Successes { no, under_own_sigmoid, at_first_parameter };
+
   static constexpr int largest_cell = 64;
 
   LINDLEY_INLINE Likelihood(AnyFamily family, std::vector<FamilyParameter> parameters, int cell_size,
@@ -131,6 +137,7 @@ class Likelihood {
   [[nodiscard]] virtual Gaussian gaussian() const { return Gaussian::no; }
   // The same, but rows may have weights, or standard errors in place of sigma.
   [[nodiscard]] virtual Gaussian weighted_gaussian() const { return gaussian(); }
+  [[nodiscard]] virtual Successes successes() const { return Successes::no; }
 
   // Why a row is impossible whatever the parameters: "3 successes in 2 trials".
   [[nodiscard]] LINDLEY_INLINE virtual std::optional<std::string> objection(const Observation& row) const;

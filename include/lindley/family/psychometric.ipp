@@ -5,6 +5,7 @@
 #include "lindley/core/error.hpp"
 #include "lindley/detail/family/beta_counts.hpp"
 #include "lindley/detail/family/sigmoid.hpp"
+#include "lindley/detail/family/single_sigmoid.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/family/data_scale.hpp"
@@ -232,9 +233,11 @@ struct PsychometricFunction::Kernel {
     return weighted(cell[0], chances.yes) + weighted(cell[1], chances.no);
   }
 
+  static Likelihood::Successes successes() { return Likelihood::Successes::under_own_sigmoid; }
+
   // Plain probabilities, unless one of them is about to underflow. Any lapse rate prevents that.
   LINDLEY_HOT bool differentiate_run(const Lanes* cells, int count, const std::array<Lanes, 4>& parameters,
-                                     Dual<Lanes, 4>& result) const {
+                                     Dual<Lanes, 4>& result, detail::Precision precision = {}) const {
     const auto rate = [](bool modelled, Lanes predictor, double fixed) {
       return modelled ? logistic_tails(predictor) : Tails{fixed, 1 - fixed, 0};
     };
@@ -248,16 +251,19 @@ struct PsychometricFunction::Kernel {
                 .gap = (symmetric ? 0.5 : guess.upper) * lapse.lower,
                 .range = guess.upper * lapse.upper};
     if (curve.falling_) std::swap(shape.floor, shape.gap);
-    Sums sums = curve.sigmoid_ == Link::probit  ? add_up<Link::probit>(cells, count, shape)
-                : curve.sigmoid_ == Link::logit ? add_up<Link::logit>(cells, count, shape)
-                                                : add_up<Link::cloglog>(cells, count, shape);
+    Sums sums;
+    if (precision == detail::Precision::full || !add_up_singles(cells, count, shape, sums)) {
+      sums = curve.sigmoid_ == Link::probit  ? add_up<Link::probit>(cells, count, shape)
+             : curve.sigmoid_ == Link::logit ? add_up<Link::logit>(cells, count, shape)
+                                             : add_up<Link::cloglog>(cells, count, shape);
+    }
     if (!all(sums.smallest > detail::smallest_plain_probability)) return false;
     if (curve.falling_) std::swap(sums.by_floor, sums.by_gap);
 
     const Lanes by_lapse = symmetric ? 0.5 * (sums.by_floor + sums.by_gap) : guess.upper * sums.by_gap;
     const Lanes by_gamma = guess.density * (sums.by_floor - lapse.lower * sums.by_gap);
     result.value = sums.value;
-    result.partials = {-shape.range * shape.slope * sums.by_z, shape.range * sums.by_log_slope,
+    result.partials = {-shape.slope * sums.by_z, sums.by_log_slope,
                        curve.lapse_ ? by_gamma : lapse.density * by_lapse, curve.lapse_ ? 0 : by_gamma};
     return true;
   }
@@ -279,10 +285,19 @@ struct PsychometricFunction::Kernel {
     Lanes alpha, slope, floor, gap, range;
   };
 
-  // The derivatives by z and by the log slope lack a factor of `range`.
   struct Sums {
     Lanes value = 0, by_z = 0, by_log_slope = 0, by_floor = 0, by_gap = 0, smallest = 1;
   };
+
+  LINDLEY_HOT bool add_up_singles(const Lanes* cells, int count, const Shape& shape, Sums& sums) const {
+    detail::SigmoidSums own;
+    if (!detail::add_up_singles(curve.sigmoid_, {cells, cell_size, cells + 2, cell_size, count},
+                                {-shape.slope * shape.alpha, shape.slope, shape.floor, shape.gap}, own))
+      return false;
+    sums = {own.value, own.slopes.offset, shape.slope * (own.slopes.scale - shape.alpha * own.slopes.offset),
+            own.slopes.floor, own.slopes.gap};
+    return true;
+  }
 
   // Two short loops overlap their iterations far better than one long one.
   template <Link Sigmoid>
@@ -311,6 +326,8 @@ struct PsychometricFunction::Kernel {
         sums.smallest = detail::at_most(sums.smallest, term.product);
       }
     }
+    sums.by_z *= shape.range;
+    sums.by_log_slope *= shape.range;
     return sums;
   }
 };

@@ -220,7 +220,7 @@ inline std::vector<AnalysisKey> analysis_keys() {
 // A setting in the wrong place would otherwise be offered the nearest spelling, which misleads.
 inline void refuse_misplaced_settings(const JsonValue& root) {
   for (const char* name : {"chains", "warmup", "draws", "seed", "threads", "adapt_delta", "max_treedepth",
-                           "target_ess", "init"}) {
+                           "target_ess", "init", "thin_effects"}) {
     if (const JsonValue* member = root.find(name))
       member->refuse(R"(unknown key here; it belongs inside "sampler")");
   }

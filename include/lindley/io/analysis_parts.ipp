@@ -170,7 +170,7 @@ LINDLEY_INLINE JsonValue to_json_value(const Prior& prior) {
 
 LINDLEY_INLINE SamplerOptions sampler_options_from_json(const JsonValue& value) {
   value.allow_keys({"chains", "warmup", "draws", "seed", "threads", "adapt_delta", "max_treedepth", "init",
-                    "target_ess", "metric", "retries"});
+                    "target_ess", "metric", "retries", "thin_effects"});
   SamplerOptions options;
   for (const JsonValue& member : value.items) {
     if (member.kind == JsonValue::Kind::null) continue;
@@ -183,6 +183,7 @@ LINDLEY_INLINE SamplerOptions sampler_options_from_json(const JsonValue& value) 
     if (member.key == "max_treedepth") options.max_treedepth = member.as_int();
     if (member.key == "target_ess") options.target_ess = member.as_number();
     if (member.key == "retries") options.retries = member.as_int();
+    if (member.key == "thin_effects") options.thin_effects = member.as_int();
     if (member.key == "metric")
       options.metric = member.blame([name = member.as_text()] { return metric_from(name); });
     if (member.key == "init") {
@@ -209,6 +210,8 @@ LINDLEY_INLINE JsonValue to_json_value(const SamplerOptions& options) {
   if (options.target_ess != usual.target_ess) result.add("target_ess", JsonValue::number(options.target_ess));
   if (options.metric != usual.metric) result.add("metric", JsonValue::text(metric_name(options.metric)));
   if (options.retries != usual.retries) result.add("retries", JsonValue::whole(options.retries));
+  if (options.thin_effects != usual.thin_effects)
+    result.add("thin_effects", JsonValue::whole(options.thin_effects));
   return result;
 }
 

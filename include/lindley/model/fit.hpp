@@ -28,6 +28,9 @@ class Fit {
   [[nodiscard]] Method method() const { return parts_->method; }
   [[nodiscard]] const Run& run() const { return parts_->run; }  // without its values
 
+  // These have at least the variables before the group effects. They are more than `draws` if `thin_effects`
+  // left some draws without their effects.
+  [[nodiscard]] const Draws& population_draws() const { return parts_->population_draws; }
   // Of the variables before the group effects.
   [[nodiscard]] const DrawsSummary& population() const { return parts_->population; }
   // Of the design, the sampler and the draws, the gravest first.
@@ -41,7 +44,7 @@ class Fit {
     SamplerOptions settings;
     Method method;
     Run run;
-    Draws draws{};
+    Draws draws{}, population_draws{};
     DrawsSummary population{};
     std::vector<Problem> problems{};
   };

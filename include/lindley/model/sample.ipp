@@ -113,7 +113,7 @@ LINDLEY_INLINE Fit extend(const Fit& fit, int more_draws, const Supervision& sup
   Run run = detail::with_usable_chains(detail::with_values(fit), targets,
                                        detail::chain_options(posterior->population(), settings));
   run = extend(std::move(run), targets, more_draws, supervision);
-  settings.draws = static_cast<int>(run.draws);
+  settings.draws = static_cast<int>(run.monitored_draws());
   return {model, settings, fit.method(), std::move(run)};
 }
 

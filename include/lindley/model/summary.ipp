@@ -35,7 +35,8 @@ inline Sheet fit_description(const Fit& fit) {
   add("method", "Method", method_name(fit.method()));
   add("chains", "Chains", Index{run.chains});
   add("warmup", "Warm-up of each", run.warmup);
-  add("draws", "Draws of each", run.draws);
+  add("draws", "Draws of each", run.monitored_draws());
+  if (run.thin_effects > 1) add("thin_effects", "Draws for each with group effects", run.thin_effects);
   if (run.thin > 1) add("thin", "Iterations for each draw", run.thin);
   add("seed", "Seed", std::to_string(fit.settings().seed));
   add("divergences", "Divergences", run.divergences());
@@ -68,7 +69,7 @@ LINDLEY_INLINE FitSummary summary(const Fit& fit, const SummaryOptions& options)
     const Variables& all = fit.model().variables();
     const auto end = options.group_effects ? all.names.end() : all.names.begin() + all.population;
     variables = summarise(
-        fit.draws(),
+        options.group_effects ? fit.draws() : fit.population_draws(),
         {.variables = {all.names.begin(), end}, .level = options.level, .threads = options.threads});
   }
   variables.robust = options.robust;

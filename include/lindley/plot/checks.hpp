@@ -8,6 +8,8 @@
 
 namespace lindley {
 
+inline constexpr Index rows_of_a_density = 100'000;  // more would not change how it looks
+
 // The densities of simulated data sets; the shares of each value, where responses take only a few.
 LINDLEY_INLINE Figure plot_replicates(const ReplicatedData& data);
 

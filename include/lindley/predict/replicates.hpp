@@ -20,6 +20,8 @@ struct ReplicateOptions {
   Targets target{};  // by default these participants
   std::uint64_t seed = 1;
   int threads = 0;
+  // Of more rows, only a sample of so many is taken, unless they depend on each other. 0 takes all.
+  Index most_rows = 0;
 };
 
 // For density overlays and the like.

@@ -79,6 +79,14 @@ LINDLEY_INLINE Replicator::Replicator(ModelDraws source, const Outcome& outcome,
       of_responses_(outcome == Outcome::observation()),
       rows_(replicated_rows(source_.design())) {
   const Design& design = source_.design();
+  if (const Index all = std::ssize(rows_), kept = options.most_rows;
+      kept > 0 && all > kept && !design.is_sequential()) {
+    // One at random from each stretch, since even steps could keep in time with the conditions.
+    Rng rng = Rng(options.seed).stream(4);
+    for (Index i = 0; i < kept; ++i)
+      rows_[i] = rows_[i * all / kept + rng.below((i + 1) * all / kept - i * all / kept)];
+    rows_.resize(kept);
+  }
   if (of_responses_ && design.family_use().censored && design.rows().response.size() > 0)
     censoring_.emplace(design, rows_, source_.model().likelihood().support());
   if (options.draws < 0)

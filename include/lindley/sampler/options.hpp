@@ -43,6 +43,8 @@ struct SamplerOptions {
   StopToken stop{};                                 // a request to stop throws Cancelled
   std::function<void(const Run&)> checkpoint{};     // receives an unfinished run that `resume` takes
   double checkpoint_seconds = 60;
+  // Only one draw in so many keeps its group effects. With 0, all do unless they would take over 1 GB.
+  int thin_effects = 0;
 };
 
 // The options that have no effect on the draws, and so may change when a run is taken up again.

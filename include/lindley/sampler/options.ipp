@@ -44,6 +44,7 @@ LINDLEY_INLINE void validate(const SamplerOptions& options) {
   detail::require_setting_between("draws", options.draws, 1, detail::most_iterations);
   detail::require_setting_between("max_treedepth", options.max_treedepth, 1, detail::deepest_tree);
   detail::require_setting_between("retries", options.retries, 0, 2);
+  detail::require_setting_between("thin_effects", options.thin_effects, 0, 1000);
   detail::thread_count(options.threads);
   if (const auto delta = options.adapt_delta) {
     detail::require_setting(*delta > 0 && *delta < 1, "adapt_delta", *delta,

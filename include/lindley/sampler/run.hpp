@@ -39,6 +39,12 @@ struct Run {
   Index draws_limit = 0;  // for each chain, in pursuit of it
   double least_ess = 0;   // bulk or tail, of those columns; only computed for a target
 
+  // Above 1, each row of `values` is the last of so many draws, and the monitored values of all are kept
+  // here.
+  Index thin_effects = 1;
+  Matrix monitored_values{};
+
+  [[nodiscard]] Index monitored_draws() const { return draws * thin_effects; }  // for each chain
   [[nodiscard]] LINDLEY_INLINE Index divergences() const;
 };
 
@@ -56,6 +62,16 @@ LINDLEY_INLINE Run extend(Run run, const TargetFactory& factory, int more_draws,
                           const Supervision& supervision = {});
 
 namespace detail {
+
+// With fewer, chance alone would make some of many thousand group effects fail the checks.
+inline constexpr Index fewest_draws_to_screen = 800;
+
+inline bool has_its_monitored_values(const Run& run) {
+  const Matrix& values = run.monitored_values;
+  return run.thin_effects == 1 ||
+         (run.thin_effects > 1 && run.thin_effects <= values.rows() &&
+          values.rows() == run.chains * run.monitored_draws() && values.cols() == run.monitored);
+}
 
 // Runs each chain for as long again, and keeps every other draw of the whole.
 LINDLEY_INLINE Run run_twice_as_long(Run run, const TargetFactory& factory, const Supervision& supervision);

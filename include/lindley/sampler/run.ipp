@@ -36,6 +36,22 @@ void spread_blocks(Element* elements, Index blocks, Index old_length, Index new_
   }
 }
 
+// From `old_draws` to `draws` rows for each chain.
+inline void lengthen_chains(Matrix& values, Index columns, Index chains, Index old_draws, Index draws,
+                            Team& team) {
+  const Index rows = chains * draws;
+  // As a single row, a matrix grows by reallocation, so the draws are not held twice.
+  values.resize(1, values.size());
+  values.conservativeResize(Eigen::NoChange, rows * columns);
+  values.resize(rows, columns);
+  if (old_draws > 0) return spread_blocks(values.data(), chains * columns, old_draws, draws);
+  // The first touch of each page is most of a quick fit's serial time, so the threads share it.
+  team.run(team.size(), [&](Index piece, int) {
+    const Index first = piece * columns / team.size();
+    std::fill_n(values.data() + first * rows, ((piece + 1) * columns / team.size() - first) * rows, 0.0);
+  });
+}
+
 inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team) {
   const Index rows = run.chains * draws;
   const double bytes =
@@ -44,31 +60,37 @@ inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team
   if (bytes > surely_there && bytes > usable_memory()) {
     throw Error(std::to_string(rows) + " draws of " + std::to_string(columns) +
                 " values need more than the " + rounded_text(usable_memory() / 1e9, 2) +
-                " GB of memory available; ask for fewer draws");
+                " GB of memory available; ask for fewer draws" +
+                (columns > run.monitored ? ", or raise thin_effects" : ""));
   }
-  // As a single row, a matrix grows by reallocation, so the draws are not held twice.
-  run.values.resize(1, run.values.size());
-  run.values.conservativeResize(Eigen::NoChange, rows * columns);
-  run.values.resize(rows, columns);
+  lengthen_chains(run.values, columns, run.chains, run.draws, draws, team);
+  if (run.thin_effects > 1) {
+    lengthen_chains(run.monitored_values, run.monitored, run.chains, run.monitored_draws(),
+                    draws * run.thin_effects, team);
+  }
   run.statistics.resize(rows);
-  if (run.draws > 0) {
-    spread_blocks(run.values.data(), run.chains * columns, run.draws, draws);
-  } else {
-    // The first touch of each page is most of a quick fit's serial time, so the threads share it.
-    team.run(team.size(), [&](Index piece, int) {
-      const Index first = piece * columns / team.size();
-      std::fill_n(run.values.data() + first * rows, ((piece + 1) * columns / team.size() - first) * rows,
-                  0.0);
-    });
-  }
   spread_blocks(run.statistics.data(), run.chains, run.draws, draws);
   run.draws = draws;
+}
+
+// Of `values`, to hold so many more draws of each chain.
+inline Index rows_for_draws(const Run& run, Index draws) {
+  return (draws + run.thin_effects - 1) / run.thin_effects;
+}
+
+// Unasked, it leaves enough draws for the effects to be checked.
+inline Index thinning_of_effects(const SamplerOptions& options, Index effects) {
+  if (effects == 0) return 1;
+  if (options.thin_effects > 0) return options.thin_effects;
+  constexpr Index values_in_1_gb = 125'000'000;
+  const Index draws = Index{options.chains} * options.draws;
+  return std::max<Index>(std::min(1 + draws * effects / values_in_1_gb, draws / fewest_draws_to_screen), 1);
 }
 
 // Bulk or tail, of the monitored columns that vary. NaN, as from too few draws or a stuck chain, counts as
 // none.
 inline double least_monitored_ess(const Run& run) {
-  const Matrix& values = run.values;
+  const Matrix& values = run.thin_effects > 1 ? run.monitored_values : run.values;
   double least = infinity;
   for (Index column = 0; column < run.monitored; ++column) {
     if (run.draws > 1 && (values.col(column).array() == values(0, column)).all()) continue;
@@ -133,7 +155,8 @@ class ChainRunner {
     constexpr Index values_in_2_gb = 250'000'000;
     run_.draws_limit = std::min(std::max<Index>(20'000, Index{10} * options.draws),
                                 values_in_2_gb / (run_.chains * (columns + 8)));
-    make_room_for_draws(run_, columns, options.draws, team_);
+    run_.thin_effects = thinning_of_effects(options, columns - run_.monitored);
+    make_room_for_draws(run_, columns, rows_for_draws(run_, options.draws), team_);
     return finish();
   }
 
@@ -255,9 +278,15 @@ class ChainRunner {
       check_for_stop();
       Transition transition = lane.chain->step();
       if (!keeps) continue;
-      for (Index more = 1; more < run_.thin; ++more) transition = merged(transition, lane.chain->step());
+      for (Index part = 0; part < run_.thin_effects; ++part) {
+        for (Index more = part == 0 ? 1 : 0; more < run_.thin; ++more)
+          transition = merged(transition, lane.chain->step());
+        lane.chain->record({buffer.data() + draw * columns, static_cast<std::size_t>(columns)});
+        if (run_.thin_effects == 1) continue;
+        run_.monitored_values.row((row + draw) * run_.thin_effects + part) =
+            buffer.col(draw).head(run_.monitored);
+      }
       run_.statistics[row + draw] = transition;
-      lane.chain->record({buffer.data() + draw * columns, static_cast<std::size_t>(columns)});
     }
     for (Index column = 0; keeps && column < columns; ++column) {
       for (Index draw = 0; draw < count; ++draw) run_.values(row + draw, column) = buffer(column, draw);
@@ -305,19 +334,28 @@ inline void check_resumable(const Run& run, const Supervision& supervision) {
                         run.values.rows() == run.chains * run.draws &&
                         std::ssize(run.statistics) == run.values.rows() && run.filled >= 0 &&
                         run.filled <= run.draws && run.thin >= 1 && run.thin <= most_iterations &&
-                        run.monitored <= run.values.cols());
+                        run.monitored <= run.values.cols() && has_its_monitored_values(run));
+}
+
+// Moves `count` of them to the start of each chain. Where they would begin before it, its first rows stay.
+inline void keep_every_other_row(Matrix& values, Index chains, Index first_kept, Index count) {
+  for (Index column = 0; column < values.cols(); ++column) {
+    for (Index first = 0; first < values.rows(); first += values.rows() / chains) {
+      for (Index draw = 0; draw < count; ++draw)
+        values(first + draw, column) = values(first + std::max(2 * draw + first_kept, draw), column);
+    }
+  }
 }
 
 LINDLEY_INLINE Run run_twice_as_long(Run run, const TargetFactory& factory, const Supervision& supervision) {
   const Index odd = run.draws % 2;
   run.filled = run.draws / 2 + odd;
   run.thin *= 2;
+  keep_every_other_row(run.values, run.chains, 1 - odd, run.filled);
+  keep_every_other_row(run.monitored_values, run.chains, 1 - odd * run.thin_effects,
+                       run.filled * run.thin_effects);
   for (Index first = 0; first < run.values.rows(); first += run.draws) {
     const auto source = [&](Index draw) { return first + 2 * draw + 1 - odd; };
-    for (Index column = 0; column < run.values.cols(); ++column) {
-      for (Index draw = 0; draw < run.filled; ++draw)
-        run.values(first + draw, column) = run.values(source(draw), column);
-    }
     for (Index draw = odd; draw < run.filled; ++draw)
       run.statistics[first + draw] = merged(run.statistics[source(draw) - 1], run.statistics[source(draw)]);
     std::fill(run.statistics.begin() + first + run.filled, run.statistics.begin() + first + run.draws,
@@ -330,7 +368,7 @@ inline Run warm_up_afresh(const Run& run, const TargetFactory& factory, SamplerO
                           const Modes* regions) {
   // Another seed, or the new draws could repeat those that are kept.
   options.seed = Rng(options.seed).stream(static_cast<std::uint64_t>(run.filled * run.thin))();
-  options.draws = 1;
+  options.draws = options.thin_effects = 1;
   options.checkpoint = {};
   options.progress = {};
   return ChainRunner({.chains = run.chains}, supervision_of(options))
@@ -419,7 +457,8 @@ LINDLEY_INLINE Run extend(Run run, const TargetFactory& factory, int more_draws,
   validate(SamplerOptions{.draws = more_draws});
   detail::check_resumable(run, supervision);
   detail::Team alone(1);
-  detail::make_room_for_draws(run, run.values.cols(), run.draws + more_draws, alone);
+  detail::make_room_for_draws(run, run.values.cols(), run.draws + detail::rows_for_draws(run, more_draws),
+                              alone);
   return resume(std::move(run), factory, supervision);
 }
 

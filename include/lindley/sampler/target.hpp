@@ -11,6 +11,7 @@
 #include "lindley/core/matrix.hpp"
 #include "lindley/core/random.hpp"
 #include "lindley/detail/sampler/optimise.hpp"
+#include "lindley/detail/simd/precision.hpp"
 
 namespace lindley {
 
@@ -28,8 +29,9 @@ inline constexpr double affordable_density_gradients = 4e6;
 
 // What a chain asks of a target's own moves.
 struct JumpEffort {
-  int sweeps = 0;          // that are worth their cost beside a trajectory
-  bool may_leave = false;  // whether to try for other modes, which would mislead what is still being learnt
+  int sweeps = 0;            // that are worth their cost beside a trajectory
+  bool may_leave = false;    // whether to try for other modes, which would mislead what is still being learnt
+  bool is_reversed = false;  // whether they come in the opposite order
 };
 
 // One chain's view of a density, with the type erased so that the sampler compiles once.
@@ -72,6 +74,11 @@ class Target : public detail::Objective {
   // Each trajectory follows a move of the target's own, which keeps its distribution and the leading
   // coordinates. Returns how many evaluations it took, or 0 if there was none.
   virtual int jump(Vector& /*position*/, JumpEffort /*effort*/, Rng& /*rng*/) { return 0; }
+
+  // A quicker density that is all but the same may steer the moves. It must be finite wherever the exact one
+  // is.
+  [[nodiscard]] virtual bool has_single_precision() const { return false; }
+  virtual void set_precision(detail::Precision /*precision*/) {}
 
   // Iterations of warm-up, unless the user says.
   [[nodiscard]] LINDLEY_INLINE virtual Index usual_warmup() const;

@@ -45,6 +45,7 @@ class DataEvaluator {
 struct DataTerm {
   std::function<std::unique_ptr<DataEvaluator>(const Population&, int threads)> evaluator{};
   Index size = 0;  // how many numbers an evaluation reads
+  bool has_single_precision = false;
 };
 
 }  // namespace lindley::detail

@@ -4,6 +4,7 @@
 // that sum has a closed form with effects integrated out, which takes its place.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -30,6 +31,9 @@ class Posterior {
   [[nodiscard]] const std::shared_ptr<const CrossProducts>& products() const { return products_; }
   // How many numbers an evaluation reads from the rows; none where it works from cross-products.
   [[nodiscard]] LINDLEY_INLINE Index data_size() const;
+  [[nodiscard]] bool has_single_precision() const {
+    return std::ranges::any_of(terms_, &DataTerm::has_single_precision);
+  }
 
   [[nodiscard]] LINDLEY_INLINE double affordable_gradients() const;
 

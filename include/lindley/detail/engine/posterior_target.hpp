@@ -43,6 +43,8 @@ class PosteriorTarget final : public Target {
   [[nodiscard]] LINDLEY_INLINE std::vector<double> learnt() const override;
   LINDLEY_INLINE void restore(std::span<const double> learnt) override;
   LINDLEY_INLINE int jump(Vector& position, JumpEffort effort, Rng& rng) override;
+  [[nodiscard]] bool has_single_precision() const override { return posterior_->has_single_precision(); }
+  void set_precision(Precision precision) override { point_.precision = precision; }
   [[nodiscard]] LINDLEY_INLINE Index usual_warmup() const override;
   [[nodiscard]] double affordable_gradients() const override { return posterior_->affordable_gradients(); }
 
@@ -65,8 +67,8 @@ class PosteriorTarget final : public Target {
   };
 
   LINDLEY_INLINE double move_to(const Vector& position);
-  LINDLEY_INLINE Vector level_log_densities(const Vector& position);
-  LINDLEY_INLINE int redraw_primary_levels(Vector& position, int sweeps, Rng& rng);
+  LINDLEY_INLINE Optimum settle_quickly(Vector position, bool explores);
+  LINDLEY_INLINE int jump_between_level_modes(Vector& position, bool is_reversed, Rng& rng);
   [[nodiscard]] LINDLEY_INLINE Window empty_window() const;
   LINDLEY_INLINE void fit_transport();
   LINDLEY_INLINE void rescale_covariances(Vector& position);

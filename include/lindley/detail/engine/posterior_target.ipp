@@ -10,6 +10,7 @@
 #include "lindley/core/special.hpp"
 #include "lindley/detail/engine/row_parameters.hpp"
 #include "lindley/detail/engine/start.hpp"
+#include "lindley/detail/engine/transport/level_sweeps.hpp"
 #include "lindley/detail/sampler/optimise.hpp"
 
 namespace lindley::detail {
@@ -60,61 +61,30 @@ LINDLEY_INLINE double PosteriorTarget::log_density(const Vector& position, Vecto
   return total - 0.5 * position[0] * position[0] - log_sqrt_two_pi;
 }
 
-// Of each primary level's z given all else, less a constant.
-LINDLEY_INLINE Vector PosteriorTarget::level_log_densities(const Vector& position) {
-  const LatentLayout::Group& group = population_.layout().primary();
-  move_to(position);
-  Vector result = Vector::Zero(group.stride);
-  for (Index e = 0; e < group.effects; ++e) {
-    // So far the derivatives are those of the effects' normal prior.
-    for (Index level = 0, at = group.at(0, e); level < group.levels; ++level, ++at)
-      result[level] += 0.5 * point_.latent[at] * point_.latent_derivatives[at];
+LINDLEY_INLINE int PosteriorTarget::jump_between_level_modes(Vector& position, bool is_reversed, Rng& rng) {
+  // Where no level is known to have two modes, a look now and then is enough.
+  const bool looks = rng.below(16) == 0;
+  int spent = 0;
+  for (std::size_t g = 0; g < level_modes_.size(); ++g) {
+    const LevelModes& modes = level_modes_[is_reversed ? level_modes_.size() - 1 - g : g];
+    if (!looks && modes.empty()) continue;
+    if (spent == 0) move_to(position);
+    spent += modes.jump(*data_, point_, rng);
   }
-  data_->add_by_level(point_, population_.layout().outer_count(), result);
-  return result;
-}
-
-// Given the rest, the primary levels are independent, so one evaluation serves a Metropolis step of each. The
-// proposals are Student's t on 4 degrees of freedom, which reach where a trajectory seldom goes: from a
-// participant who lapses to one whose curve is shallow, say.
-LINDLEY_INLINE int PosteriorTarget::redraw_primary_levels(Vector& position, int sweeps, Rng& rng) {
-  const LatentLayout::Group& group = population_.layout().primary();
-  const Index first = dimension() - group.levels * group.effects;
-  Vector current = level_log_densities(position), proposal = position, corrections(group.levels);
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (Index level = 0; level < group.levels; ++level) {
-      const double first_wait = rng.exponential();
-      const double width = std::sqrt(2 / (first_wait + rng.exponential()));
-      double before = 4, after = 4;
-      for (Index at = first + level; at < position.size(); at += group.levels) {
-        proposal[at] = width * rng.normal();
-        before += position[at] * position[at];
-        after += proposal[at] * proposal[at];
-      }
-      corrections[level] = 0.5 * (4 + group.effects) * std::log(after / before);
-    }
-    const Vector proposed = level_log_densities(proposal);
-    for (Index level = 0; level < group.levels; ++level) {
-      if (!(proposed[level] - current[level] + corrections[level] > -rng.exponential())) continue;
-      current[level] = proposed[level];
-      for (Index at = first + level; at < position.size(); at += group.levels) position[at] = proposal[at];
-    }
-  }
-  return sweeps + 1;
+  if (spent > 0) transport_.invert(point_, position.data() + dense_dimension());
+  return spent;
 }
 
 LINDLEY_INLINE int PosteriorTarget::jump(Vector& position, JumpEffort effort, Rng& rng) {
   if (level_modes_.empty()) return 0;
-  int spent = effort.sweeps > 0 ? redraw_primary_levels(position, effort.sweeps, rng) : 0;
-  if (!effort.may_leave) return spent;
-  // Where no level is known to have two modes, a look now and then is enough.
-  const bool looks = rng.below(16) == 0;
-  for (const LevelModes& modes : level_modes_) {
-    if (!looks && modes.empty()) continue;
+  int spent = effort.may_leave && effort.is_reversed ? jump_between_level_modes(position, true, rng) : 0;
+  if (effort.sweeps > 0) {
+    const LatentLayout::Group& group = population_.layout().primary();
     move_to(position);
-    spent += modes.jump(*data_, point_, rng);
-    transport_.invert(point_, position.data() + dense_dimension());
+    spent += redraw_primary_levels(*data_, transport_, point_, position.tail(group.levels * group.effects),
+                                   effort.sweeps, rng);
   }
+  if (effort.may_leave && !effort.is_reversed) spent += jump_between_level_modes(position, false, rng);
   return spent;
 }
 
@@ -194,10 +164,18 @@ LINDLEY_INLINE Vector PosteriorTarget::rough_start(int number, Rng& rng) {
   return number == 0 ? with_starting_values(position) : position;
 }
 
+// With effects, an optimum is only ever rough, and single precision finds it as well.
+LINDLEY_INLINE Optimum PosteriorTarget::settle_quickly(Vector position, bool explores) {
+  set_precision(learns() ? Precision::single : Precision::full);
+  Optimum optimum = settle(*this, population_, std::move(position), explores);
+  set_precision(Precision::full);
+  return optimum;
+}
+
 LINDLEY_INLINE Optimum PosteriorTarget::seek_optimum(int number, const Vector& best, Rng& rng) {
   Vector position = rough_start(number, rng);
   borrow_from_best(*this, number, best, position, rng);
-  return settle(*this, population_, std::move(position), number == start_with_large_sds);
+  return settle_quickly(std::move(position), number == start_with_large_sds);
 }
 
 LINDLEY_INLINE std::vector<Vector> PosteriorTarget::mirror_starts(const Vector& known, bool is_only_one,
@@ -209,7 +187,7 @@ LINDLEY_INLINE std::vector<Vector> PosteriorTarget::mirror_starts(const Vector& 
 LINDLEY_INLINE Optimum PosteriorTarget::seek_from(Vector position) {
   restore({});
   position.tail(transport_.dimension()).setZero();
-  return settle(*this, population_, std::move(position), false);
+  return settle_quickly(std::move(position), false);
 }
 
 LINDLEY_INLINE Optimum PosteriorTarget::seek_shoulder(const Optimum& mode, Rng& rng) {

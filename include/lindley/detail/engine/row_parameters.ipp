@@ -58,21 +58,35 @@ LINDLEY_INLINE Matrix inputs_at(const AnyModel& model, const DesignRows& rows, s
   const Design& design = model.design();
   const Variables& variables = model.variables();
   const Index predictors = std::ssize(design.predictors());
-  Matrix inputs = Matrix::Zero(rows.size, model.wiring().inputs);
-  // Whole registers first: one row at a time takes twice as long.
+  Matrix inputs(rows.size, model.wiring().inputs);
+  inputs.rightCols(model.wiring().states).setZero();
+  // Whole registers, a cached stretch at a time: one row at a time takes twice as long.
+  constexpr Index stretch = 256;
   const Index packs = rows.size / lane_count, packed = packs * lane_count;
-  std::vector<Lanes> sums(predictors * packs, 0.0);
-  constexpr double one = 1;
-  for (const PredictorColumn& column : predictor_columns(design, rows)) {
+  const std::vector<PredictorColumn> columns = predictor_columns(design, rows);
+  const auto theta_of = [&](const PredictorColumn& column) {
+    static constexpr double one = 1;
     const double* const first = column.described != nullptr ? &draw[variable_of(variables, column, 0)] : &one;
-    const double factor = column.multiplier < 0 ? 1 : draw[column.multiplier];
-    const auto theta = [first, factor](int level) { return factor * first[level]; };
-    add_column<Lanes>(column.values, column.levels, theta, 0, packs, sums.data() + column.predictor * packs);
-    add_column<double>(column.values, column.levels, theta, packed, rows.size - packed,
-                       inputs.col(column.predictor).data() + packed);
+    return [first, factor = column.multiplier < 0 ? 1 : draw[column.multiplier]](int level) {
+      return factor * first[level];
+    };
+  };
+  std::vector<Lanes> sums;
+  for (Index first = 0; first < packs; first += stretch) {
+    const Index count = std::min(stretch, packs - first);
+    sums.assign(predictors * count, 0.0);
+    for (const PredictorColumn& column : columns)
+      add_column<Lanes>(column.values, column.levels, theta_of(column), first, count,
+                        &sums[column.predictor * count]);
+    for (Index p = 0; p < predictors; ++p) {
+      for (Index pack = 0; pack < count; ++pack)
+        sums[p * count + pack].store(&inputs((first + pack) * lane_count, p));
+    }
   }
-  for (Index p = 0; p < predictors; ++p) {
-    for (Index pack = 0; pack < packs; ++pack) sums[p * packs + pack].store(&inputs(pack * lane_count, p));
+  inputs.bottomRows(rows.size - packed).setZero();
+  for (const PredictorColumn& column : columns) {
+    add_column<double>(column.values, column.levels, theta_of(column), packed, rows.size - packed,
+                       inputs.col(column.predictor).data() + packed);
   }
   for (Index s = 0; s < model.wiring().scalars(predictors); ++s) {
     const Link link = model.priors().parameter_of(s).link;

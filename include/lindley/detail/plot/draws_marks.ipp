@@ -23,8 +23,7 @@ LINDLEY_INLINE DensityCurve density_to_draw(QuantityView x, bool log) {
 }
 
 LINDLEY_INLINE bool suits_log_axis(QuantityView x) {
-  const SortedDraws sorted(x);
-  return sorted.quantile(0) > 0 && sorted.quantile(0.975) > 10 * sorted.median();
+  return (x.values().array() > 0).all() && quantile(x, 0.975) > 10 * quantile(x, 0.5);
 }
 
 LINDLEY_INLINE Mark density_mark(const Quantity& x, std::string series, bool log) {

@@ -88,10 +88,15 @@ inline std::string sampler_sentences(const SamplingFacts& facts) {
   std::string text =
       "We sampled the posterior with lindley " + std::string(version) + ", by the No-U-Turn sampler (" +
       citation(Work::no_u_turn_sampler) + "), in " + prose_count(run.chains, "chain") + " of " +
-      prose_count(run.draws, "draw") + " after " + prose_count(run.warmup, "warm-up iteration") + " (seed " +
-      std::to_string(settings.seed) + ", maximum tree depth " + std::to_string(settings.max_treedepth) +
+      prose_count(run.monitored_draws(), "draw") + " after " + prose_count(run.warmup, "warm-up iteration") +
+      " (seed " + std::to_string(settings.seed) + ", maximum tree depth " +
+      std::to_string(settings.max_treedepth) +
       (settings.adapt_delta ? ", target acceptance " + exact_text(*settings.adapt_delta) : "") + ").";
   if (run.thin > 1) add_sentence(text, "We kept one draw in every " + std::to_string(run.thin) + ".");
+  if (run.thin_effects > 1) {
+    add_sentence(text, "The group effects were kept for one of those draws in every " +
+                           std::to_string(run.thin_effects) + ", and the results here rest on those.");
+  }
   if (run.modes.has_several())
     add_sentence(text, "Metropolis jumps moved the chains between the modes that a search had found.");
   if (facts.integrates_effects) {

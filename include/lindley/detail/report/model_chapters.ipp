@@ -216,8 +216,8 @@ inline Sheet priors_for_readers(PriorTable table) {
 LINDLEY_INLINE Figure prior_predictions_figure(const AnyModel& model, const std::string& response) {
   constexpr int data_sets = 30;
   if (is_psychometric(model.response(response))) return plot_prior_curves(model.response(response));
-  ReplicatedData data =
-      replicated_data(prior_draws(model, {.draws = data_sets}).response(response), {.draws = data_sets});
+  ReplicatedData data = replicated_data(prior_draws(model, {.draws = data_sets}).response(response),
+                                        {.draws = data_sets, .most_rows = rows_of_a_density});
   data.observed = Vector();
   return plot_replicates(data);
 }

@@ -54,8 +54,9 @@ inline std::vector<Statistic> telling_statistics(const AnyModel& model) {
 }
 
 LINDLEY_INLINE Figure replicates_figure(const ModelDraws& source, int threads) {
-  return plot_replicates(
-      replicated_data(source, {.draws = std::min<Index>(30, source.draws().size()), .threads = threads}));
+  return plot_replicates(replicated_data(source, {.draws = std::min<Index>(30, source.draws().size()),
+                                                  .threads = threads,
+                                                  .most_rows = rows_of_a_density}));
 }
 
 LINDLEY_INLINE PredictiveCheck overall_check(const ModelDraws& source, double level, int threads) {

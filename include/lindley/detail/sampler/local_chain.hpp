@@ -49,7 +49,9 @@ class LocalChain {
   LINDLEY_INLINE void guess_step_size(Rng& rng);
   [[nodiscard]] LINDLEY_INLINE int halving_limit() const;
   LINDLEY_INLINE void refit(bool explores, Rng& rng);
-  LINDLEY_INLINE void jump(Rng& rng);
+  LINDLEY_INLINE void jump(bool is_reversed, Rng& rng);
+  LINDLEY_INLINE Transition follow_trajectory(const LogShare& log_share, Rng& rng);
+  LINDLEY_INLINE Transition move_in_single_precision(const LogShare& log_share, Rng& rng);
   LINDLEY_INLINE void adapt(const Transition& transition, Rng& rng);
   LINDLEY_INLINE void exchange(StateArchive& archive);
 

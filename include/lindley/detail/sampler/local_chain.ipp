@@ -127,24 +127,22 @@ LINDLEY_INLINE void LocalChain::adapt(const Transition& transition, Rng& rng) {
   if (timetable.is_early(iteration_)) guess_step_size(rng);
 }
 
-// A short step marks a posterior that is far from normal. A trajectory takes about pi / step gradients, and
-// the sweeps add a third to that.
-LINDLEY_INLINE void LocalChain::jump(Rng& rng) {
+// A short step marks a posterior that is far from normal, unless its many dimensions explain it. A trajectory
+// takes about pi / step gradients, and the sweeps add a third to that.
+LINDLEY_INLINE void LocalChain::jump(bool is_reversed, Rng& rng) {
   if (!target_->learns()) return;
-  constexpr double short_step = 0.4, most_sweeps = 8;
+  constexpr double most_sweeps = 8;
+  const double short_step = std::min(0.4, 3.5 / std::pow(static_cast<double>(target_->dimension()), 0.25));
   const int sweeps = step_size() < short_step ? static_cast<int>(std::min(1 / step_size(), most_sweeps)) : 0;
   Vector position = point_.position;
-  const int spent = target_->jump(position, {sweeps, has_final_metric()}, rng);
+  const int spent = target_->jump(position, {sweeps, has_final_metric(), is_reversed}, rng);
   if (spent == 0) return;
   gradients_ += spent;
   if (EvaluatedPoint next = evaluate(std::move(position)); next.log_density > -infinity)
     move_to(std::move(next));
 }
 
-LINDLEY_INLINE Transition LocalChain::step(const LogShare& log_share, Rng& rng) {
-  ++iteration_;
-  if (point_.position.size() == 0) return {.log_density = point_.log_density, .acceptance = 1};
-  jump(rng);
+LINDLEY_INLINE Transition LocalChain::follow_trajectory(const LogShare& log_share, Rng& rng) {
   EvaluatedPoint before = log_share ? point_ : EvaluatedPoint();
   // With one fixed step, every trajectory on a near-normal target can last just a full period.
   const double step = step_size() * (0.9 + 0.2 * rng.uniform());
@@ -155,12 +153,38 @@ LINDLEY_INLINE Transition LocalChain::step(const LogShare& log_share, Rng& rng) 
   gradients_ += transition.leapfrogs;
   all_leapfrogs_ += transition.leapfrogs;
   // NUTS is reversible for the density itself, so only the share is left for Metropolis's test.
-  if (log_share && log_share(point_.position) - log_share(before.position) < -rng.exponential()) {
+  if (log_share && log_share(point_.position) - log_share(before.position) < -rng.exponential())
     move_to(std::move(before));
-    transition.log_density = point_.log_density;
-  }
+  return transition;
+}
+
+// In a random order, the jumps and the trajectory are together reversible for the quick density q. So the
+// exact density p is kept if their result is accepted with  p(x') q(x) / (q(x') p(x)).
+LINDLEY_INLINE Transition LocalChain::move_in_single_precision(const LogShare& log_share, Rng& rng) {
+  EvaluatedPoint before = point_;
+  target_->set_precision(Precision::single);
+  point_ = evaluate(point_.position);
+  const double error_before = before.log_density - point_.log_density;
+  const bool is_reversed = rng.uniform() < 0.5;
+  if (!is_reversed) jump(false, rng);
+  const Transition transition = follow_trajectory(log_share, rng);
+  if (is_reversed) jump(true, rng);
+  target_->set_precision(Precision::full);
+  EvaluatedPoint after = evaluate(point_.position);
+  const bool is_accepted = after.log_density - point_.log_density - error_before > -rng.exponential();
+  move_to(std::move(is_accepted ? after : before));
+  return transition;
+}
+
+LINDLEY_INLINE Transition LocalChain::step(const LogShare& log_share, Rng& rng) {
+  ++iteration_;
+  if (point_.position.size() == 0) return {.log_density = point_.log_density, .acceptance = 1};
+  const bool is_single = target_->has_single_precision();
+  if (!is_single) jump(false, rng);
+  Transition transition =
+      is_single ? move_in_single_precision(log_share, rng) : follow_trajectory(log_share, rng);
   const double log_band_share = band_.log_share(point_.position);
-  transition.log_density -= log_band_share;
+  transition.log_density = point_.log_density - log_band_share;
   transition.energy += log_band_share;
   if (iteration_ <= warmup_) adapt(transition, rng);
   if (iteration_ == warmup_) tuner_.settle();

@@ -75,7 +75,7 @@ inline std::optional<Problem> target_ess_problem(const Run& run) {
   return Problem{Problem::Severity::warning, "target_ess",
                  "The least ESS is " + rounded_text(std::floor(run.least_ess), 9) +
                      ", short of the target of " + rounded_text(run.target_ess, 9) + ", at the limit of " +
-                     counted(run.draws, "draw") + " a chain.",
+                     counted(run.monitored_draws(), "draw") + " a chain.",
                  "Ask for more draws or chains, once any other problems are put right."};
 }
 

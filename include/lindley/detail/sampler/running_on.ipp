@@ -27,7 +27,8 @@ inline bool is_slow_and_cheap(const Run& run, const DrawsSummary& monitored, con
   constexpr double safe_ess = 800, slow = 0.2;
   const double spent = gradients_spent(run);
   if (run.thin < allowance.least_thin) return 3 * spent < allowance.affordable;
-  return least_ess(monitored) < std::min(safe_ess, slow * static_cast<double>(run.chains * run.draws)) &&
+  return least_ess(monitored) <
+             std::min(safe_ess, slow * static_cast<double>(run.chains * run.monitored_draws())) &&
          spent < (run.thin == 1 ? 1 : 3) * allowance.cheap;
 }
 
@@ -35,7 +36,8 @@ LINDLEY_INLINE bool is_worth_running_on(const Run& run, const DrawsSummary& moni
                                         const std::vector<Problem>& problems, const Allowance& allowance) {
   // Who asks for few draws, or for an ESS, has said what is enough.
   constexpr Index fewest_draws = 1000, patient_thin = 8, most_thin = 256;
-  if (run.target_ess > 0 || run.chains * run.draws < fewest_draws || run.thin >= most_thin) return false;
+  if (run.target_ess > 0 || run.chains * run.monitored_draws() < fewest_draws || run.thin >= most_thin)
+    return false;
   double need = 0;
   for (const Problem& problem : problems) {
     const bool is_curable =

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <numbers>
 
@@ -36,14 +37,15 @@ LINDLEY_HOT Lanes max(Lanes a, Lanes b) { return select(is_nan(b), b, detail::at
 namespace detail {
 
 // Lowest power first. Estrin's scheme, whose short dependency chains keep the vector units busy.
-template <std::size_t Size, std::size_t First = 0, std::size_t Count = Size>
-LINDLEY_HOT Lanes::Register polynomial(Lanes::Register x, const std::array<double, Size>& coefficients) {
+template <std::size_t Size, std::size_t First = 0, std::size_t Count = Size, std::semiregular Register,
+          std::floating_point Number>
+LINDLEY_HOT Register polynomial(Register x, const std::array<Number, Size>& coefficients) {
   static_assert(Count <= 16);
   if constexpr (Count == 1) {
-    return coefficients[First] - Lanes::Register{};
+    return coefficients[First] - Register{};
   } else {
     constexpr std::size_t half = std::bit_floor(Count - 1);
-    Lanes::Register power = x;
+    Register power = x;
     if constexpr (half >= 2) power *= power;
     if constexpr (half >= 4) power *= power;
     if constexpr (half >= 8) power *= power;

@@ -149,7 +149,7 @@ void fields(FitArchive auto& archive, MaybeConst<SamplerOptions> auto& settings)
   tagged(archive, "chains", settings.chains, "warmup", settings.warmup, "draws", settings.draws, "seed",
          settings.seed, "adapt_delta", settings.adapt_delta, "max_treedepth", settings.max_treedepth, "init",
          settings.init, "target_ess", settings.target_ess, "metric", settings.metric, "retries",
-         settings.retries);
+         settings.retries, "thin_effects", settings.thin_effects);
 }
 
 void fields(FitArchive auto& archive, MaybeConst<FitRecipe> auto& recipe) {
@@ -173,7 +173,8 @@ void fields(FitArchive auto& archive, MaybeConst<Run> auto& run) {
          run.sampling_gradients, "restarts", run.restarts, "discarded_divergences", run.discarded_divergences,
          "modes", run.modes.values, "crossing_chances", run.modes.crossing_chances, "log_mass_left_out",
          run.modes.log_mass_left_out, "states", run.states, "target_ess", run.target_ess, "monitored",
-         run.monitored, "draws_limit", run.draws_limit, "least_ess", run.least_ess);
+         run.monitored, "draws_limit", run.draws_limit, "least_ess", run.least_ess, "thin_effects",
+         run.thin_effects, "monitored_values", run.monitored_values);
 }
 
 void file_fields(FitArchive auto& archive, auto& recipe, auto& method, auto& run, auto& values,
@@ -253,7 +254,7 @@ inline bool is_consistent(const FitRecord& record) {
          rows == run.chains * run.draws && std::ssize(run.statistics) == rows &&
          run.values.cols() == std::ssize(record.recipe.variables) && run.filled >= 0 &&
          run.filled <= run.draws && is_consistent(run.modes, run.values.cols()) && run.monitored >= 0 &&
-         run.monitored <= run.values.cols();
+         run.monitored <= run.values.cols() && has_its_monitored_values(run);
 }
 
 LINDLEY_INLINE void write_fit_record(const std::filesystem::path& path, bool finished,

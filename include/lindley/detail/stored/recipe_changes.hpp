@@ -79,6 +79,7 @@ inline void note_setting_changes(std::vector<std::string>& changes, const Sample
   note("target_ess", before.target_ess, now.target_ess);
   note_change(changes, "metric", metric_name(before.metric), metric_name(now.metric));
   note("retries", before.retries, now.retries);
+  note("thin_effects", before.thin_effects, now.thin_effects);
   if (before.init != now.init) changes.emplace_back("the starting values changed");
 }
 

@@ -82,6 +82,7 @@ LINDLEY_INLINE void forward_binary(TapeOperation operation, Index count, const L
                                    Lanes* values, Lanes* by_a, Lanes* by_b);
 LINDLEY_INLINE void reverse_operand(Index count, const Lanes* slopes, const Lanes* adjoints,
                                     AdjointSink sink);
+LINDLEY_INLINE void pass_adjoints(Index count, const Lanes* adjoints, AdjointSink sink);
 
 LINDLEY_INLINE void forward_spread(std::span<const int> run_lengths, const Lanes* runs, Lanes* cells);
 LINDLEY_INLINE void reverse_spread(std::span<const int> run_lengths, const Lanes* adjoints, AdjointSink sink);

@@ -177,6 +177,10 @@ LINDLEY_INLINE void reverse_operand(Index count, const Lanes* slopes, const Lane
   for (Index i = 0; i < count; ++i) deposit_adjoint(sink, i, chain_product(adjoints[i], slopes[i]));
 }
 
+LINDLEY_INLINE void pass_adjoints(Index count, const Lanes* adjoints, AdjointSink sink) {
+  for (Index i = 0; i < count; ++i) deposit_adjoint(sink, i, adjoints[i]);
+}
+
 LINDLEY_INLINE void forward_spread(std::span<const int> run_lengths, const Lanes* runs, Lanes* cells) {
   for (const int length : run_lengths) cells = std::fill_n(cells, length, *runs++);
 }

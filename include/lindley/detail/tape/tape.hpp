@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -44,6 +45,19 @@ class Tape {
   LINDLEY_INLINE void reverse(std::span<const int> run_lengths, const Lanes* adjoints,
                               std::span<Lanes* const> derivatives, Scratch& scratch) const;
 
+  // A curve  base + rise * F(offset + scale * x)  of its one data term needs no pass over the cells here, if
+  // the caller has its own. This is F, where that is a sigmoid.
+  [[nodiscard]] std::optional<TapeOperation> sigmoid() const {
+    return sigmoid_step_ < 0 ? std::nullopt : std::optional(steps_[sigmoid_step_].operation);
+  }
+  // One value for each run: the offset, the scale, the base and the rise. The last two may be null, for 0
+  // and 1.
+  using SigmoidParts = std::array<const Lanes*, 4>;
+  LINDLEY_INLINE SigmoidParts forward_to_sigmoid(int runs, std::span<const Lanes* const> parameters,
+                                                 Scratch& scratch) const;
+  LINDLEY_INLINE void reverse_from_sigmoid(int runs, const SigmoidParts& adjoints,
+                                           std::span<Lanes* const> derivatives, Scratch& scratch) const;
+
   // The passes that `forward` makes over the cells.
   [[nodiscard]] LINDLEY_INLINE int cell_passes() const;
 
@@ -56,11 +70,19 @@ class Tape {
   enum Buffer { value, adjoint, first_slope, second_slope };
 
   LINDLEY_INLINE Lanes* buffer(int step, Buffer which, Scratch& scratch) const;
+  [[nodiscard]] LINDLEY_INLINE int find_sigmoid_step() const;
+  LINDLEY_INLINE void forward_step(int s, std::span<const int> lengths, int count,
+                                   std::span<const Lanes* const> inputs, Scratch& scratch) const;
+  LINDLEY_INLINE void reverse_step(int s, std::span<const int> lengths, int count, const Lanes* incoming,
+                                   std::span<Lanes* const> derivatives, Scratch& scratch) const;
+  LINDLEY_INLINE AdjointSink sink_of(const Step& step, int operand, std::span<Lanes* const> derivatives,
+                                     Scratch& scratch) const;
 
   std::vector<Step> steps_;  // the last is the result
   std::vector<Expression> data_terms_;
   std::vector<int> unused_parameters_;
   int run_parameters_;
+  int sigmoid_step_ = -1;
 };
 
 }  // namespace lindley::detail

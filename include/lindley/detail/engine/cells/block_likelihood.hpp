@@ -15,6 +15,8 @@ class BlockLikelihood final : public BlockScorer {
  private:
   LINDLEY_INLINE void evaluate(const Cells::Block& block, bool needs_scores) override;
   LINDLEY_INLINE void score_through_curve(const CurveLikelihood::Runs& runs, bool needs_scores);
+  LINDLEY_INLINE void point_to_curve_inputs(Index first);
+  LINDLEY_INLINE bool score_sigmoid_in_singles(const Cells::Block& block, bool needs_scores);
 
   const Likelihood& likelihood_;
   Index cell_size_;
@@ -27,6 +29,7 @@ class BlockLikelihood final : public BlockScorer {
   std::vector<const Lanes*> curve_parameters_;
   std::vector<const Lanes*> curve_data_;
   std::vector<Lanes*> curve_derivatives_;
+  std::vector<Lanes> sigmoid_slopes_;  // in the order of Tape::SigmoidParts, `stride` apart
 };
 
 }  // namespace lindley::detail

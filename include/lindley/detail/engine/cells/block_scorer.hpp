@@ -44,6 +44,7 @@ class BlockScorer {
   }
 
   const Index stride;
+  Precision precision = Precision::full;
   // Input after input, `stride` apart, with an entry for each of the block's packs.
   std::vector<Lanes> inputs;
   std::vector<Lanes> scores;

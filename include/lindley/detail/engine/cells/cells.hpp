@@ -38,6 +38,7 @@ struct Cells {
   // Ranges of blocks for threads. They depend on the data alone, so sums come out the same on any number.
   std::vector<Index> chunk_starts{};
   Vector run_constants{};  // the part of each run's log likelihood that no parameter changes
+  bool has_single_precision = false;
 };
 
 // With one row of the model for each run, but no cells yet.

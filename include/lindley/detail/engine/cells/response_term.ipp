@@ -33,12 +33,10 @@ class CellEvaluator final : public DataEvaluator {
     for (int member = 0; member < team_.size(); ++member) workers_.push_back(scorer());
   }
 
-  double evaluate(Point& point) override {
-    return add_up(point.latent, std::nullopt, point.latent_derivatives);
-  }
+  double evaluate(Point& point) override { return add_up(point, std::nullopt, point.latent_derivatives); }
   void add_by_level(const Point& point, Index group, Vector& totals) override {
     if (cells_->is_separable[group]) {
-      add_up(point.latent, group, totals);
+      add_up(point, group, totals);
     } else {
       totals.setConstant(not_a_number);
     }
@@ -49,6 +47,7 @@ class CellEvaluator final : public DataEvaluator {
 
   void add_curvature(const Point& point, Vector& scores, Numbers<double> sums) override {
     BlockScorer& worker = *workers_.front();
+    worker.precision = Precision::full;  // for differences of scores
     for (Index c = 0; c < multipliers_; ++c) sums[c] += point.latent[c];
     for (const Cells::Block& block : cells_->blocks) {
       worker.predict(block, point.latent);
@@ -65,16 +64,25 @@ class CellEvaluator final : public DataEvaluator {
   }
 
  private:
+  void prefetch(const Cells::Block& block) const {
+    const Index size = cells_->owner.likelihood().cell_size();
+    cells_->design.prefetch(block.first_pack, block.packs);
+    prefetch_all(&cells_->numbers[block.first_cell * size], std::min(block.cells, 2 * block.packs) * size);
+  }
+
   // Sums by the levels of a group, or else the derivatives. With the latter, it also returns the log
   // likelihood.
-  double add_up(const Vector& latent, std::optional<Index> by_level_of, Vector& sums) {
+  double add_up(const Point& point, std::optional<Index> by_level_of, Vector& sums) {
+    const Vector& latent = point.latent;
     const auto add_chunk = [&](Index chunk, int member) {
       BlockScorer& worker = *workers_[member];
+      worker.precision = point.precision;
       Vector& own = chunk == 0 ? sums : chunk_sums_[chunk].setZero(sums.size());
       double value = 0;
       for (Index b = cells_->chunk_starts[chunk]; b < cells_->chunk_starts[chunk + 1]; ++b) {
         const Cells::Block& block = cells_->blocks[b];
         worker.predict(block, latent);
+        if (exceeds_cache_ && b + 1 < cells_->chunk_starts[chunk + 1]) prefetch(cells_->blocks[b + 1]);
         if (by_level_of) {
           worker.add_by_level(block, *by_level_of, own);
         } else {
@@ -91,6 +99,7 @@ class CellEvaluator final : public DataEvaluator {
 
   const LatentLayout& layout_;
   std::shared_ptr<const Cells> cells_;
+  bool exceeds_cache_ = cells_->design.packs() * lane_count > 30'000 && !getenv("NOPRE");
   double log_constant_;
   RunCurvature curvature_;
   Index multipliers_;
@@ -103,13 +112,30 @@ class CellEvaluator final : public DataEvaluator {
 LINDLEY_INLINE DataTerm term_of_blocks(std::shared_ptr<const Cells> cells,
                                        std::function<std::unique_ptr<BlockScorer>()> scorer) {
   const Index size = std::ssize(cells->numbers) * lane_count;
+  const bool has_single_precision = cells->has_single_precision;
   return {[cells = std::move(cells), scorer = std::move(scorer)](const Population& population, int threads) {
             return std::make_unique<CellEvaluator>(cells, scorer, population, threads);
           },
-          size};
+          size, has_single_precision};
+}
+
+// Runs must be long enough to repay it. A trial's log probability errs by about 1e-6, which must not add up
+// to a difference that Metropolis's test would often reject.
+inline bool gains_from_single_precision(const Cells& cells) {
+  const Likelihood& likelihood = cells.owner.likelihood();
+  const bool has_sigmoid = likelihood.successes() == Likelihood::Successes::at_first_parameter
+                               ? cells.wiring.curve && cells.wiring.curve->sigmoid()
+                               : likelihood.successes() != Likelihood::Successes::no && !cells.wiring.curve;
+  if (!has_sigmoid || std::ssize(cells.numbers) < 4 * likelihood.cell_size() * std::ssize(cells.lengths))
+    return false;
+  Lanes squared_trials = 0;
+  for (std::size_t at = 0; at < cells.numbers.size(); at += likelihood.cell_size())
+    squared_trials += square(cells.numbers[at] + cells.numbers[at + 1]);
+  return 1e-6 * std::sqrt(sum(squared_trials)) < 0.01;
 }
 
 LINDLEY_INLINE DataTerm response_term(Cells cells) {
+  cells.has_single_precision = gains_from_single_precision(cells);
   const auto shared = std::make_shared<const Cells>(std::move(cells));
   return term_of_blocks(shared, [shared] { return std::make_unique<BlockLikelihood>(*shared); });
 }

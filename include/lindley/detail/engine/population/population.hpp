@@ -34,6 +34,8 @@ struct Point {
 
   Vector free_correlations{};  // in the places of their coordinates
   std::vector<CorrelationScale::Free> correlation_transforms{};
+
+  Precision precision = Precision::full;  // the least that will do for its likelihood
 };
 
 // What a test of some coefficients changes in a posterior. They are meant as their priors see them, centred.

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <type_traits>
+#include <utility>
 
-#include "lindley/detail/simd/lane_math.hpp"
+#include "lindley/core/dual.hpp"
 
 namespace lindley::detail {
 
@@ -15,6 +16,8 @@ LINDLEY_HOT void with_small_size(Index size, const Work& work) {
   if (size == 1) return work(std::integral_constant<Index, 1>());
   if (size == 2) return work(std::integral_constant<Index, 2>());
   if (size == 3) return work(std::integral_constant<Index, 3>());
+  if (size == 4) return work(std::integral_constant<Index, 4>());
+  if (size == 5) return work(std::integral_constant<Index, 5>());
   work(size);
 }
 
@@ -34,7 +37,7 @@ LINDLEY_INLINE double LevelFactors::factorise(std::span<const Lanes> blocks, con
   const auto reversed = [last](Index i, Index j) { return triangle_at(last - j, last - i); };
   // Packs run innermost, a few at a time, to hide the latency of the square roots.
   constexpr Index together = 8;
-  Lanes log_pivots = 0.0;
+  Lanes log_pivots = 0.0, pivots = 1.0;  // one logarithm serves many pivots
   for (Index start = 0; start < packs; start += together) {
     const Index count = std::min(together, packs - start);
     const Lanes* const own = blocks.data() + start * step;
@@ -46,7 +49,8 @@ LINDLEY_INLINE double LevelFactors::factorise(std::span<const Lanes> blocks, con
         },
         [&](Index pack, Index i, Index j) -> Lanes& { return roots[pack * step + reversed(i, j)]; },
         [&](Lanes pivot, Lanes /*whole*/) {
-          log_pivots += log(pivot);
+          pivots *= pivot;
+          if (any(~((pivots > 1e-100) & (pivots < 1e100)))) log_pivots += log(std::exchange(pivots, 1.0));
           return 1.0 / sqrt(pivot);
         });
     for (Index i = 1; i < size; ++i) {
@@ -59,33 +63,35 @@ LINDLEY_INLINE double LevelFactors::factorise(std::span<const Lanes> blocks, con
       }
     }
   }
-  return -0.5 * sum(log_pivots);
+  return -0.5 * sum(log_pivots + log(pivots));
 }
 
 LINDLEY_INLINE void LevelFactors::whiten(double* effects) const {
-  const Index size = group_.effects, stride = group_.stride;
-  const Lanes* factor = factors_.data();
-  for (Index level = 0; level < stride; level += lane_count, factor += triangle_size(size)) {
-    for (Index j = 0; j < size; ++j) {
-      Lanes total = 0.0;
-      for (Index i = j; i < size; ++i)
-        total += factor[triangle_at(i, j)] * Lanes::load(effects + i * stride + level);
-      total.store(effects + j * stride + level);
+  with_small_size(group_.effects, [effects, stride = group_.stride, factor = factors_.data()](auto known) {
+    const Index size = known;
+    for (Index level = 0, at = 0; level < stride; level += lane_count, at += triangle_size(size)) {
+      LINDLEY_UNROLL for (Index j = 0; j < size; ++j) {
+        Lanes total = 0.0;
+        LINDLEY_UNROLL for (Index i = j; i < size; ++i) total +=
+            factor[at + triangle_at(i, j)] * Lanes::load(effects + i * stride + level);
+        total.store(effects + j * stride + level);
+      }
     }
-  }
+  });
 }
 
 LINDLEY_INLINE void LevelFactors::colour(double* effects) const {
-  const Index size = group_.effects, stride = group_.stride;
-  const Lanes* factor = factors_.data();
-  for (Index level = 0; level < stride; level += lane_count, factor += triangle_size(size)) {
-    for (Index i = size - 1; i >= 0; --i) {
-      Lanes total = 0.0;
-      for (Index j = 0; j <= i; ++j)
-        total += factor[triangle_at(i, j)] * Lanes::load(effects + j * stride + level);
-      total.store(effects + i * stride + level);
+  with_small_size(group_.effects, [effects, stride = group_.stride, factor = factors_.data()](auto known) {
+    const Index size = known;
+    for (Index level = 0, at = 0; level < stride; level += lane_count, at += triangle_size(size)) {
+      LINDLEY_UNROLL for (Index i = size - 1; i >= 0; --i) {
+        Lanes total = 0.0;
+        LINDLEY_UNROLL for (Index j = 0; j <= i; ++j) total +=
+            factor[at + triangle_at(i, j)] * Lanes::load(effects + j * stride + level);
+        total.store(effects + i * stride + level);
+      }
     }
-  }
+  });
 }
 
 LINDLEY_INLINE void LevelFactors::whiten_cross(Index pack, const Lanes* cross, Index count,

@@ -19,6 +19,7 @@
 
 #include "lindley/detail/engine/transport/approximation.hpp"
 #include "lindley/detail/engine/transport/level_factors.hpp"
+#include "lindley/detail/engine/transport/sparse_cross.hpp"
 
 namespace lindley::detail {
 
@@ -30,12 +31,15 @@ class Transport {
   // Maps the layout's first `groups`.
   LINDLEY_INLINE Transport(const LatentLayout& layout, Index groups);
 
+  [[nodiscard]] const LatentLayout& layout() const { return layout_; }
   [[nodiscard]] Index dimension() const { return dimension_; }
   [[nodiscard]] const Approximation& approximation() const { return approximation_; }
-  void set_approximation(Approximation approximation) { approximation_ = std::move(approximation); }
+  LINDLEY_INLINE void set_approximation(Approximation approximation);
 
   // Sets the point's effects. Returns their log prior with the log Jacobian, and starts their derivatives.
   LINDLEY_INLINE double forward(const double* z, Point& point);
+  // After `forward`: the same for the largest grouping alone, from a z that is laid out like its effects.
+  LINDLEY_INLINE void move_primary(const double* z, Point& point);
   // Passes the effects' derivatives on to z, to the fixed part and to the covariances' moments.
   LINDLEY_INLINE void pull_back(Point& point, double* z_derivatives);
   // The z of the point's effects.
@@ -43,6 +47,7 @@ class Transport {
 
  private:
   LINDLEY_INLINE double condition(Index group, const Point& point);
+  LINDLEY_INLINE void set_effects(Index group, Point& point);
   LINDLEY_INLINE void set_whitened_moments(const LatentLayout::Group& group, const double* derivatives);
   LINDLEY_INLINE void unpad(const Vector& padded, double* z) const;
 
@@ -50,6 +55,7 @@ class Transport {
   std::vector<LevelFactors> factors_;
   Index dimension_ = 0;
   Approximation approximation_;
+  std::vector<std::optional<SparseCross>> sparse_;  // for each grouping, in place of its C
 
   // These are laid out like the latent vector.
   Vector shift_;              // x - centre

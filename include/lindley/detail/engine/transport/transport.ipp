@@ -12,6 +12,7 @@ namespace lindley::detail {
 LINDLEY_INLINE Transport::Transport(const LatentLayout& layout, Index groups)
     : layout_(layout),
       approximation_(empty_approximation(layout)),
+      sparse_(groups),
       shift_(Vector::Zero(layout.size)),
       means_(shift_),
       whitened_(shift_),
@@ -24,6 +25,12 @@ LINDLEY_INLINE Transport::Transport(const LatentLayout& layout, Index groups)
   }
 }
 
+LINDLEY_INLINE void Transport::set_approximation(Approximation approximation) {
+  approximation_ = std::move(approximation);
+  for (std::size_t g = 0; g < sparse_.size(); ++g)
+    sparse_[g] = SparseCross::of(approximation_.information[g]);
+}
+
 // Factorises a grouping and sets its whitened means. Returns the log Jacobian.
 LINDLEY_INLINE double Transport::condition(Index group, const Point& point) {
   const GroupInformation& information = approximation_.information[group];
@@ -32,9 +39,23 @@ LINDLEY_INLINE double Transport::condition(Index group, const Point& point) {
       factors_[group].factorise(information.blocks, point.covariances[group].precision(), 1);
   shift_.head(offset) = point.latent.head(offset) - approximation_.centre.head(offset);
   means_.segment(offset, size) = approximation_.scores.segment(offset, size);
-  information.subtract_cross_product(shift_.data(), means_.data() + offset);
+  if (const auto& sparse = sparse_[group]) {
+    sparse->subtract_product(shift_.data(), means_.data() + offset);
+  } else {
+    information.subtract_cross_product(shift_.data(), means_.data() + offset);
+  }
   factors_[group].whiten(means_.data() + offset);
   return log_jacobian;
+}
+
+// From the z in place of the whitened effects.
+LINDLEY_INLINE void Transport::set_effects(Index group, Point& point) {
+  const LatentLayout::Group& own = layout_.groups[group];
+  auto effects = point.latent.segment(own.offset, own.size());
+  effects = whitened_.segment(own.offset, own.size()) += means_.segment(own.offset, own.size());
+  factors_[group].colour(effects.data());
+  add_shared_product(own, -1, point.covariances[group].precision(), effects.data(),
+                     &point.latent_derivatives[own.offset]);
 }
 
 LINDLEY_INLINE double Transport::forward(const double* z, Point& point) {
@@ -51,18 +72,19 @@ LINDLEY_INLINE double Transport::forward(const double* z, Point& point) {
       approximation_.mixing.log_determinant - static_cast<double>(dimension_) * log_sqrt_two_pi;
   for (Index g = 0; g < std::ssize(factors_); ++g) {
     const LatentLayout::Group& group = layout_.groups[g];
-    const Covariance& covariance = point.covariances[g];
-    log_density += condition(g, point) - static_cast<double>(group.stride) * covariance.log_scale();
-    auto effects = point.latent.segment(group.offset, group.size());
-    auto derivatives = point.latent_derivatives.segment(group.offset, group.size());
-    auto whitened = whitened_.segment(group.offset, group.size());
-    whitened += means_.segment(group.offset, group.size());
-    effects = whitened;
-    factors_[g].colour(effects.data());
-    add_shared_product(group, -1, covariance.precision(), effects.data(), derivatives.data());
-    log_density += 0.5 * dot(effects, derivatives);
+    log_density += condition(g, point) - static_cast<double>(group.stride) * point.covariances[g].log_scale();
+    set_effects(g, point);
+    log_density += 0.5 * dot(point.latent.segment(group.offset, group.size()),
+                             point.latent_derivatives.segment(group.offset, group.size()));
   }
   return log_density;
+}
+
+LINDLEY_INLINE void Transport::move_primary(const double* z, Point& point) {
+  const LatentLayout::Group& group = layout_.primary();
+  std::copy_n(z, group.size(), &whitened_[group.offset]);
+  point.latent_derivatives.segment(group.offset, group.size()).setZero();
+  set_effects(layout_.outer_count(), point);
 }
 
 LINDLEY_INLINE void Transport::set_whitened_moments(const LatentLayout::Group& group,
@@ -93,8 +115,12 @@ LINDLEY_INLINE void Transport::pull_back(Point& point, double* z_derivatives) {
     point.covariances[g].levels = static_cast<double>(group.stride);
 
     factors_[g].colour(derivatives.data());
-    approximation_.information[g].subtract_cross_transposed(derivatives.data(),
-                                                            point.latent_derivatives.data(), work_);
+    double* const earlier = point.latent_derivatives.data();
+    if (const auto& sparse = sparse_[g]) {
+      sparse->subtract_transposed(derivatives.data(), earlier);
+    } else {
+      approximation_.information[g].subtract_cross_transposed(derivatives.data(), earlier, work_);
+    }
   }
   approximation_.mixing.multiply(noise_derivatives_.data() + layout_.groups.front().offset);
   unpad(noise_derivatives_, z_derivatives);
