@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from peers.measure import children_seconds
+from peers.measure import FAILED_ITS_CHECKS, children_seconds
 
 SCALING = Path(__file__).resolve().parent.parent / "build/release/benchmarks/scaling"
 TERMS = " ~ cond + x + (cond | id)"
@@ -39,7 +39,6 @@ COMMANDS = [
     "report lognormal.fit --out report.html",
     "study study.json",
 ]
-FAILED_ITS_CHECKS = 3
 
 
 def write_inputs(folder: Path, draws: int) -> None:

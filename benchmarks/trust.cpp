@@ -4,7 +4,8 @@
 //     --from N --to N   the designs' numbers; all
 //     --family NAME     only those of one row of the table
 //     --design N        one design, in detail
-//     --write FOLDER    with --design: writes its data.csv and analysis.json there
+//     --write FOLDER    with --design: writes its data.csv and analysis.json there, and the same with the
+//                       default priors stated as all_priors.json
 //     --truths FILE     where truths are kept; trust-truths.txt beside the program
 //     --effort N        how often a truth may be lengthened fourfold; 2
 //     --limit SECONDS   the CPU time after which a fit counts as failed; 120. With 0, only truths are found
@@ -210,6 +211,8 @@ class Trial {
     analysis.sampler.seed = number_ + 1;
     write_csv(case_.data, analysis.data.files[0]);
     write_analysis(analysis, options_.folder / "analysis.json");
+    analysis.priors = explicit_priors(model_.priors());
+    write_analysis(analysis, options_.folder / "all_priors.json");
   }
 
   void compare(const std::optional<Fit>& fit, const Truth& truth) const {

@@ -64,7 +64,7 @@ predictor_design <- function(formula, case, parameter = NULL) {
 
 design_of <- function(case) {
   main <- case$formula[[1]]
-  if (!case$nonlinear && length(case$formula) > 1) skip("formulas for other parameters are not translated")
+  if (!case$nonlinear && !is_mixed(case, case$family)) skip("its terms or responses are not translated")
   outcome <- all.vars(main[[2]])
   design <- list(family = case$family, link = case$link, bounds = case$bounds, y = case$data[[outcome[1]]],
                  trials = if (length(outcome) > 1) case$data[[outcome[2]]])

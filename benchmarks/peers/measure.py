@@ -26,7 +26,8 @@ LEAST_DRAWS, LEAST_ESS = 300, 50
 
 SEEDS = 5
 SECONDS_FOR_SEEDS = 4
-SKIPPED = 3
+# The statuses of a script whose peer doesn't apply, and of the program.
+SKIPPED = FAILED_ITS_CHECKS = 3
 
 # The flags of conda's compilers would replace -O3 with -O2, and tune for an old processor.
 STAN_FLAGS = [
@@ -94,7 +95,7 @@ class Bench:
             seconds = children_seconds() - before
             if done.returncode == SKIPPED and command[0] == "Rscript":
                 raise NotApplicable(done.stdout.strip())
-            if done.returncode:
+            if done.returncode not in (0, FAILED_ITS_CHECKS):
                 raise RuntimeError(f"{' '.join(words[4:])}: status {done.returncode}\n{done.stderr[-2000:]}")
             return Process(done.stdout, seconds, int(memory.read()) / 1024)
 
@@ -109,9 +110,17 @@ class Bench:
     def ess(self, *runs: Path) -> list[dict[str, Any]]:
         return list(json.loads(self.script("ess.R", *runs).output))
 
-    def lme4(self, case: Path) -> Result:
-        process = self.script("lme4.R", case)
+    def point_estimate(self, package: str, case: Path) -> Result:
+        process = self.script("point_estimate.R", package, case, self.cap)
         return Result(answer_seconds=float(process.output), peak_mb=process.peak_mb)
+
+    def mcmcglmm(self, case: Path) -> Result:
+        """One chain, since it has no warm-up to tune in and a shorter one is as efficient."""
+        folder = self.folder("MCMCglmm", case.stem)
+        process = self.script("mcmcglmm.R", case, folder / "chain-1.csv", self.cap)
+        warmup, draws, seconds = map(float, process.output.split()[-3:])
+        run = Result(peak_mb=process.peak_mb, chains=1, warmup=int(warmup), draws=int(draws), cpu_seconds=seconds)
+        return self.with_rates(run, folder, 1 / seconds)
 
     def lindley(self, program: Path, case: Path, *options: object) -> Result:
         """The median of as many seeds as fit in a few seconds."""
@@ -139,13 +148,12 @@ class Bench:
             cpu_seconds=statistics.median(process.cpu_seconds for process in processes),
             bulk_ess=statistics.median(ess["bulk"] for ess in measures),
             divergences=sum(summary["divergences"] for summary in summaries),
+            note="failed its checks" if any(each["checks"] != "passed" for each in summaries) else "",
             means=measures[0]["means"],
         )
 
     def lindley_to_400(self, program: Path, case: Path) -> Result:
         """A run of its own, since a share of a longer one would leave out most of the warm-up."""
-        if json.loads(case.read_text("utf-8"))["family"] not in ("normal", "lognormal"):
-            raise NotApplicable("not a linear mixed model")
         result = self.lindley(program, case, "--draws", 150, "--target-ess", 400)
         return replace(result, answer_seconds=result.cpu_seconds)
 
@@ -167,7 +175,7 @@ class Bench:
         start, seconds, warmup_seconds, draws, peak_mb = None, 0.0, 0.0, 0, 0.0
         with child:
             for line in child.stdout or ():
-                if not (progress := re.match(r"Iteration:\s*(\d+)", line)):
+                if not (progress := re.search(r"Iteration:\s*(\d+)", line)):
                     continue
                 now = seconds_so_far(child.pid)
                 start = now if start is None else start
@@ -192,7 +200,7 @@ class Bench:
         for stale in folder.glob("chain-*"):
             stale.unlink()
         # Allows for a machine twice as fast as the recorded one.
-        if 2 * recorded_rates(case).get(peer, LEAST_ESS) * self.cap < LEAST_ESS:
+        if 2 * recorded_rates(case).get(peer.lower(), LEAST_ESS) * self.cap < LEAST_ESS:
             return Result(note=f"not run: an ESS of {LEAST_ESS} would take far more than {self.cap:g} s")
         self.script("prepare.R", peer, case, folder)
 
@@ -200,8 +208,11 @@ class Bench:
         def command(seed: int, output: Path) -> list[object]:
             if peer == "numpyro":
                 return ["python", HERE / "numpyro_chain.py", data, output, seed, self.warmup, DRAWS + 1]
+            if peer == "rstanarm":
+                return ["Rscript", HERE / "rstanarm_chain.R", case, output, seed, self.warmup, DRAWS + 1]
             program = self.compile_stan(folder / "model.stan" if peer == "brms" else HERE / "marginal.stan")
             lengths = f"sample num_warmup={self.warmup} num_samples={DRAWS + 1} random seed={seed}".split()
+            lengths += [f"init={starts}" for starts in folder.glob("starts.json")]
             return [program, *lengths, "data", f"file={data}", "output", f"file={output}", "refresh=10"]
 
         chains: list[Chain] = []
@@ -229,12 +240,14 @@ class Bench:
             draws=draws,
             cpu_seconds=warmup_seconds + sampling_seconds,
         )
-        if draws < LEAST_DRAWS:
+        seconds = warmup_seconds + sampling_seconds / max(draws, 1) * (WARMUP - self.warmup + DRAWS)
+        return self.with_rates(result, folder, DRAWS / max(draws, 1) / seconds)
+
+    def with_rates(self, result: Result, folder: Path, per_ess: float) -> Result:
+        if result.draws < LEAST_DRAWS:
             return replace(result, note=f"too few draws in {self.cap:g} s")
         ess = self.ess(folder)[0]
         result = replace(result, bulk_ess=ess["bulk"], divergences=ess["divergences"], means=ess["means"])
         if ess["bulk"] < LEAST_ESS:
             return replace(result, note=f"ESS below {LEAST_ESS}")
-        seconds = warmup_seconds + sampling_seconds / draws * (WARMUP - self.warmup + DRAWS)
-        per_ess = DRAWS / draws / seconds
         return replace(result, bulk_rate=ess["bulk"] * per_ess, tail_rate=ess["tail"] * per_ess)

@@ -1,5 +1,5 @@
 # Writes what a peer needs to sample a case: data.json, and for brms its model.stan.
-# Usage: Rscript prepare.R brms|numpyro|marginal CASE FOLDER
+# Usage: Rscript prepare.R brms|numpyro|rstanarm|marginal CASE FOLDER
 
 here <- dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 source(file.path(here, "case.R"))
@@ -9,18 +9,42 @@ write_data <- function(data, folder) {
   jsonlite::write_json(data, file.path(folder, "data.json"), auto_unbox = TRUE, digits = NA, null = "null")
 }
 
+brms_formula <- function(case) {
+  known <- c(normal = "gaussian", gamma = "Gamma", inverse_gaussian = "inverse.gaussian", beta = "Beta")
+  families <- lapply(case$family, \(name) {
+    link <- case$link %||% if (name %in% c("gamma", "inverse_gaussian")) "log"
+    tryCatch(brmsfamily(if (name %in% names(known)) known[[name]] else name, link = link),
+             error = \(error) skip("brms has no family ", name))
+  })
+  is_response <- vapply(case$formula, \(formula) all.vars(formula[[2]])[1] %in% names(case$data), NA)
+  parts <- Map(\(main, family) bf(main, flist = case$formula[!is_response], nl = case$nonlinear) + family,
+               case$formula[is_response], families)
+  formula <- Reduce(`+`, parts)
+  if (is.mvbrmsformula(formula)) formula + set_rescor(isTRUE(case$rescor)) else formula
+}
+
+# brms's random starts put a non-decision time above the fastest response.
+write_wiener_starts <- function(code, data, folder) {
+  if (!any(grepl("real Intercept_ndt", code))) return()
+  deviations <- grep("^N_[0-9]+$", names(data), value = TRUE)
+  zeros <- lapply(deviations, \(name) matrix(0, data[[sub("N", "M", name)]], data[[name]]))
+  starts <- c(list(Intercept_ndt = log(min(data$Y) / 2)), setNames(zeros, sub("N", "z", deviations)))
+  cmdstanr::write_stan_json(starts, file.path(folder, "starts.json"))
+}
+
 prepare_brms <- function(case, folder) {
-  if (case$family == "ordered_beta") skip("brms has no ordered beta")
   if (any(vapply(case$priors, \(prior) !is.null(prior$on), NA))) skip("brms has no priors on variances")
   suppressPackageStartupMessages(library(brms))
-  family <- brmsfamily(if (case$family == "normal") "gaussian" else case$family, link = case$link)
-  formula <- bf(case$formula[[1]], flist = case$formula[-1], nl = case$nonlinear, family = family)
-  priors <- do.call(c, lapply(case$priors, \(prior) do.call(set_prior, prior)))
+  formula <- brms_formula(case)
+  priors <- do.call(c, lapply(case$priors, \(prior) do.call(set_prior, prior[names(prior) != "source"])))
   code <- stancode(formula, case$data, prior = priors, backend = "cmdstanr")
   writeLines(code, file.path(folder, "model.stan"))
   data <- standata(formula, case$data, prior = priors)
   cmdstanr::write_stan_json(unclass(data), file.path(folder, "data.json"))
+  write_wiener_starts(code, data, folder)
 }
+
+prepare_rstanarm <- function(case, folder) invisible(glmer_arguments(case))
 
 prepare_numpyro <- function(case, folder) write_data(design_of(case), folder)
 
@@ -61,6 +85,4 @@ prepare_marginal <- function(case, folder) {
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)
-if (length(arguments) != 3) stop("usage: Rscript prepare.R brms|numpyro|marginal CASE FOLDER")
-prepare <- list(brms = prepare_brms, numpyro = prepare_numpyro, marginal = prepare_marginal)[[arguments[1]]]
-prepare(read_case(arguments[2]), arguments[3])
+match.fun(paste0("prepare_", arguments[1]))(read_case(arguments[2]), arguments[3])

@@ -12,7 +12,7 @@ class Result:
     # Worst ESS per CPU second, scaled to chains of the default length. None if there is no sound figure.
     bulk_rate: float | None = None
     tail_rate: float | None = None
-    # CPU seconds to a usable answer: lindley's ESS of 400, or lme4's point estimate.
+    # CPU seconds to a usable answer: lindley's ESS of 400, or a point estimate.
     answer_seconds: float | None = None
     peak_mb: float | None = None
 

@@ -6,11 +6,16 @@ import statistics
 from dataclasses import dataclass
 from pathlib import Path
 
-from peers.measure import DRAWS, WARMUP
+from peers.measure import LEAST_DRAWS
 from peers.results import Result, Results, recorded_rates
 
-NAMES = {"brms": "brms", "numpyro": "NumPyro", "marginal": "Stan by hand"}
-GENERAL = ["brms", "numpyro"]
+NAMES = {"numpyro": "NumPyro", "marginal": "Stan by hand"}
+GENERAL = ["brms", "numpyro", "MCMCglmm", "rstanarm"]
+POINT_ESTIMATORS = ["lme4", "glmmTMB"]
+# The builds of the program, and their -march. The first is the one that leads are given for.
+BUILDS = {"AVX2": "x86-64-v3", "AVX-512": "x86-64-v4", "128-bit": "x86-64"}
+# ESS per CPU second of a peer that needs 10 seconds for an ESS of 400.
+SLOW = 40
 
 
 @dataclass(frozen=True)
@@ -24,21 +29,21 @@ class Case:
 
     def rate(self, peer: str) -> float | None:
         """This machine's figure, or failing that the recorded one."""
-        return self[peer].bulk_rate or self.recorded.get(peer)
+        return self[peer].bulk_rate or self.recorded.get(peer.lower())
 
     def mark(self, peer: str | None) -> str:
-        return "†" if peer and not self[peer].bulk_rate and peer in self.recorded else ""
+        return "†" if peer and not self[peer].bulk_rate and peer.lower() in self.recorded else ""
 
-    def faster_peer(self) -> str | None:
+    def fastest_peer(self) -> str | None:
         rates = [(rate, peer) for peer in GENERAL if (rate := self.rate(peer))]
         return max(rates)[1] if rates else None
 
-    def faster_rate(self) -> float | None:
-        peer = self.faster_peer()
+    def fastest_rate(self) -> float | None:
+        peer = self.fastest_peer()
         return self.rate(peer) if peer else None
 
-    def lead(self, rate: float | None) -> float | None:
-        return ratio(self["lindley"].bulk_rate, rate)
+    def lead(self, build: str = "AVX2") -> float | None:
+        return ratio(self[build].bulk_rate, self.fastest_rate())
 
 
 def ratio(above: float | None, below: float | None) -> float | None:
@@ -68,19 +73,19 @@ def overall(label: str, ratios: dict[str, float | None]) -> str:
 
 
 def speeds(cases: list[Case]) -> str:
+    builds = [build for build in BUILDS if any(case[build].chains for case in cases)]
+    peers = [peer for peer in GENERAL if any(case.rate(peer) for case in cases)]
     rows = [
         [
-            f"`{case.name}`",
-            figure(case["lindley"].bulk_rate),
-            figure(case["lindley-generic"].bulk_rate),
-            *(figure(case.rate(peer), case.mark(peer)) for peer in GENERAL),
-            figure(case.lead(case.faster_rate()), "×" + case.mark(case.faster_peer())),
-            figure(case["marginal"].bulk_rate),
-            figure(case.lead(case["marginal"].bulk_rate), "×"),
+            f"`{case.name}`" + (f" ({case['AVX2'].note})" if case["AVX2"].note else ""),
+            figure(case["AVX2"].cpu_seconds or None),
+            *(figure(case[build].bulk_rate) for build in builds),
+            *(figure(case.rate(peer), case.mark(peer)) for peer in peers),
+            figure(case.lead(), "×" + case.mark(case.fastest_peer())),
         ]
         for case in cases
     ]
-    header = ["Case", "lindley", "Not native", "brms", "NumPyro", "Lead", NAMES["marginal"], "Lead"]
+    header = ["Case", "A fit, CPU s", *builds, *(NAMES.get(peer, peer) for peer in peers), "Lead on AVX2"]
     text = table("Bulk ESS per CPU second", header, rows)
     if "†" in text:
         text += "\n† Recorded on another machine, for want of a sound figure from this one.\n"
@@ -88,67 +93,40 @@ def speeds(cases: list[Case]) -> str:
 
 
 def leads(cases: list[Case]) -> str:
-    def timed(case: Case) -> float:
-        return max(case[peer].bulk_rate or 0 for peer in GENERAL)
-
-    faster = "the faster of brms and NumPyro"
-    generic = {c.name: ratio(c["lindley-generic"].bulk_rate, c.faster_rate()) for c in cases}
-    reduced = {c.name: c.lead(c.recorded.get("hand-reduced numpyro")) for c in cases}
-    return (
-        overall(f"Lead over {faster}", {c.name: c.lead(c.faster_rate()) for c in cases})
-        + overall("With only this machine's figures", {c.name: c.lead(timed(c)) for c in cases})
-        + overall(
-            "With only the recorded figures",
-            {c.name: c.lead(max(c.recorded.get(peer, 0) for peer in GENERAL)) for c in cases},
-        )
-        + overall(f"Without `-march=native`, over {faster}", generic)
-        + overall("Over Stan by hand", {c.name: c.lead(c["marginal"].bulk_rate) for c in cases})
-        + overall("Over NumPyro reduced by hand, as recorded", reduced)
-    )
+    timed = [case for case in cases if not case.mark(case.fastest_peer())]
+    slow = [case for case in cases if (case.fastest_rate() or SLOW) < SLOW]
+    by_hand = {case.name: ratio(case["AVX2"].bulk_rate, case["marginal"].bulk_rate) for case in cases}
+    parts = [overall(f"{build} over the fastest peer", {c.name: c.lead(build) for c in cases}) for build in BUILDS]
+    if len(timed) < len(cases):
+        parts.append(overall("AVX2, where that peer was timed here", {c.name: c.lead() for c in timed}))
+    parts.append(overall("AVX2, where it needs over 10 s for an ESS of 400", {c.name: c.lead() for c in slow}))
+    return "".join(parts) + overall("AVX2 over Stan by hand", by_hand)
 
 
-def beside_lme4(cases: list[Case]) -> str:
+def beside_point_estimates(cases: list[Case]) -> str:
     rows = []
     for case in cases:
-        ours, theirs = case["lindley-400"], case["lme4"]
-        if theirs.answer_seconds is not None:
-            seconds = [figure(ours.answer_seconds), figure(theirs.answer_seconds)]
-            lead = figure(ratio(theirs.answer_seconds, ours.answer_seconds), "×")
-            rows.append([f"`{case.name}`", *seconds, lead, figure(ours.peak_mb), figure(theirs.peak_mb)])
-    header = ["Case", "lindley to ESS 400", "lme4's point estimate", "Lead", "lindley, MB", "R, MB"]
-    return table("CPU seconds to an answer", header, rows)
-
-
-def own_runs(cases: list[Case]) -> str:
-    rows = [
-        [f"`{case.name}`", *map(figure, (run.cpu_seconds, run.bulk_ess, run.tail_rate, run.peak_mb))]
-        + [str(run.divergences)]
-        for case in cases
-        if (run := case["lindley"]).chains
-    ]
-    return table("lindley's runs", ["Case", "CPU s", "Bulk ESS", "Tail ESS/s", "MB", "Divergences"], rows)
+        ours, theirs = case["ESS-400"].answer_seconds, [case[package] for package in POINT_ESTIMATORS]
+        if seconds := [run.answer_seconds for run in theirs if run.answer_seconds]:
+            cells = [figure(run.answer_seconds) or run.note for run in theirs]
+            rows.append([f"`{case.name}`", figure(ours), *cells, figure(ratio(min(seconds), ours), "×")])
+    header = ["Case", "lindley to ESS 400", *POINT_ESTIMATORS, "Lead"]
+    return table("CPU seconds to a posterior, and to a point estimate", header, rows)
 
 
 def peer_run(case: Case, peer: str) -> list[str]:
-    run, recorded = case[peer], case.recorded.get(peer)
-    cells = [f"`{case.name}`", NAMES[peer]]
-    if not run.chains:
-        return [*cells, run.note or "not run", *[""] * 6, figure(recorded), ""]
-    scaled = ", scaled" if (run.warmup, run.draws) != (WARMUP, DRAWS) else ""
-    lengths = f"{run.chains} × ({run.warmup:,} + {run.draws:,})" + (f": {run.note}" if run.note else scaled)
-    sound = run.bulk_rate is not None
-    figures = (run.cpu_seconds, run.bulk_ess if sound else None, run.bulk_rate, run.tail_rate, run.peak_mb)
-    against = [figure(recorded), figure(ratio(run.bulk_rate, recorded), "×")]
-    return [*cells, lengths, *map(figure, figures), str(run.divergences) if sound else "", *against]
+    run = case[peer]
+    lengths = f"{run.chains} × ({run.warmup:,} + {run.draws:,})" + (f": {run.note}" if run.note else "")
+    ess = run.bulk_ess if run.draws >= LEAST_DRAWS else None
+    return [f"`{case.name}`", NAMES.get(peer, peer), lengths, *map(figure, (run.cpu_seconds, ess, run.peak_mb))]
 
 
 def peer_runs(cases: list[Case]) -> str:
-    rows = [peer_run(c, peer) for c in cases for peer in NAMES if c[peer].chains or peer in c.recorded]
-    header = ["Case", "Peer", "Chains", "CPU s", "Bulk ESS", "Bulk ESS/s", "Tail ESS/s", "MB", "Divergences"]
-    return table("The peers' runs", [*header, "Recorded", "Here / recorded"], rows)
+    rows = [peer_run(c, peer) for c in cases for peer in [*GENERAL, "marginal"] if c[peer].chains]
+    return table("The peers' runs", ["Case", "Peer", "Chains", "CPU s", "Bulk ESS", "MB"], rows)
 
 
-def tables(paths: list[Path], results: Results) -> str:
+def tables(paths: list[Path], results: Results, with_runs: bool) -> str:
     cases = [Case(path.stem, results, recorded_rates(path)) for path in paths]
-    parts = (part(cases) for part in (speeds, leads, beside_lme4, own_runs, peer_runs))
-    return "\n".join(filter(None, parts))
+    parts = [speeds, leads, beside_point_estimates] + [peer_runs] * with_runs
+    return "\n".join(filter(None, (part(cases) for part in parts)))

@@ -64,12 +64,6 @@ class CellEvaluator final : public DataEvaluator {
   }
 
  private:
-  void prefetch(const Cells::Block& block) const {
-    const Index size = cells_->owner.likelihood().cell_size();
-    cells_->design.prefetch(block.first_pack, block.packs);
-    prefetch_all(&cells_->numbers[block.first_cell * size], std::min(block.cells, 2 * block.packs) * size);
-  }
-
   // Sums by the levels of a group, or else the derivatives. With the latter, it also returns the log
   // likelihood.
   double add_up(const Point& point, std::optional<Index> by_level_of, Vector& sums) {
@@ -82,7 +76,6 @@ class CellEvaluator final : public DataEvaluator {
       for (Index b = cells_->chunk_starts[chunk]; b < cells_->chunk_starts[chunk + 1]; ++b) {
         const Cells::Block& block = cells_->blocks[b];
         worker.predict(block, latent);
-        if (exceeds_cache_ && b + 1 < cells_->chunk_starts[chunk + 1]) prefetch(cells_->blocks[b + 1]);
         if (by_level_of) {
           worker.add_by_level(block, *by_level_of, own);
         } else {
@@ -99,7 +92,6 @@ class CellEvaluator final : public DataEvaluator {
 
   const LatentLayout& layout_;
   std::shared_ptr<const Cells> cells_;
-  bool exceeds_cache_ = cells_->design.packs() * lane_count > 30'000 && !getenv("NOPRE");
   double log_constant_;
   RunCurvature curvature_;
   Index multipliers_;

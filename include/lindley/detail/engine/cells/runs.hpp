@@ -9,16 +9,6 @@
 
 namespace lindley::detail {
 
-// A block reads a short stretch of each of many arrays, which the processor does not foresee.
-template <std::copyable Element>
-void prefetch_all(const Element* first, Index count) {
-  constexpr Index line = std::max<Index>(64 / sizeof(Element), 1);
-  for (Index i = 0; i < count; i += line) {
-    __builtin_prefetch(first + i);
-    asm volatile("");  // or g++ drops the loop
-  }
-}
-
 // What one of a likelihood's inputs is: a predictor or a scalar of the model, or neither, for a state.
 struct InputSource {
   int predictor = -1;
@@ -66,8 +56,7 @@ class RunDesign {
 
   LINDLEY_INLINE void predict(const Vector& latent, Index first, Index count, Lanes* inputs,
                               Index stride) const;
-  LINDLEY_INLINE void prefetch(Index first, Index count) const;
-  // The transpose of predict(), added to `latent_derivatives`.
+  // The transpose, added to `latent_derivatives`.
   LINDLEY_INLINE void pull_back(const Vector& latent, const Lanes* derivatives, Index stride, Index first,
                                 Index count, Vector& latent_derivatives) const;
 

@@ -136,15 +136,6 @@ LINDLEY_INLINE void RunDesign::predict(const Vector& latent, Index first, Index 
   }
 }
 
-LINDLEY_INLINE void RunDesign::prefetch(Index first, Index count) const {
-  for (const Column& column : columns_) {
-    if (column.values.size() > 0) prefetch_all(&column.values[first * lane_count], count * lane_count);
-  }
-  for (const std::vector<int>& levels : levels_) {
-    if (!levels.empty()) prefetch_all(&levels[first * lane_count], count * lane_count);
-  }
-}
-
 LINDLEY_INLINE void RunDesign::pull_back(const Vector& latent, const Lanes* derivatives, Index stride,
                                          Index first, Index count, Vector& latent_derivatives) const {
   for (const Column& column : columns_) {
