@@ -119,7 +119,9 @@ class Bench:
         folder = self.folder("MCMCglmm", case.stem)
         process = self.script("mcmcglmm.R", case, folder / "chain-1.csv", self.cap)
         warmup, draws, seconds = map(float, process.output.split()[-3:])
-        run = Result(peak_mb=process.peak_mb, chains=1, warmup=int(warmup), draws=int(draws), cpu_seconds=seconds)
+        run = Result(
+            peak_mb=process.peak_mb, chains=1, warmup=int(warmup), draws=int(draws), cpu_seconds=seconds
+        )
         return self.with_rates(run, folder, 1 / seconds)
 
     def lindley(self, program: Path, case: Path, *options: object) -> Result:

@@ -96,10 +96,14 @@ def leads(cases: list[Case]) -> str:
     timed = [case for case in cases if not case.mark(case.fastest_peer())]
     slow = [case for case in cases if (case.fastest_rate() or SLOW) < SLOW]
     by_hand = {case.name: ratio(case["AVX2"].bulk_rate, case["marginal"].bulk_rate) for case in cases}
-    parts = [overall(f"{build} over the fastest peer", {c.name: c.lead(build) for c in cases}) for build in BUILDS]
+    parts = [
+        overall(f"{build} over the fastest peer", {c.name: c.lead(build) for c in cases}) for build in BUILDS
+    ]
     if len(timed) < len(cases):
         parts.append(overall("AVX2, where that peer was timed here", {c.name: c.lead() for c in timed}))
-    parts.append(overall("AVX2, where it needs over 10 s for an ESS of 400", {c.name: c.lead() for c in slow}))
+    parts.append(
+        overall("AVX2, where it needs over 10 s for an ESS of 400", {c.name: c.lead() for c in slow})
+    )
     return "".join(parts) + overall("AVX2 over Stan by hand", by_hand)
 
 
@@ -118,7 +122,12 @@ def peer_run(case: Case, peer: str) -> list[str]:
     run = case[peer]
     lengths = f"{run.chains} × ({run.warmup:,} + {run.draws:,})" + (f": {run.note}" if run.note else "")
     ess = run.bulk_ess if run.draws >= LEAST_DRAWS else None
-    return [f"`{case.name}`", NAMES.get(peer, peer), lengths, *map(figure, (run.cpu_seconds, ess, run.peak_mb))]
+    return [
+        f"`{case.name}`",
+        NAMES.get(peer, peer),
+        lengths,
+        *map(figure, (run.cpu_seconds, ess, run.peak_mb)),
+    ]
 
 
 def peer_runs(cases: list[Case]) -> str:
