@@ -15,8 +15,8 @@ constexpr std::array<double, 8> errors{15, 10, 16, 11, 9, 11, 10, 18};
 int main() try {
   const ly::CustomModel model(
       {ly::Unknown::real("mu"), ly::Unknown::positive("tau"), ly::Unknown::real("z", 8)}, [](const auto& p) {
-        const auto mu = p["mu"];
-        const auto tau = p["tau"];
+        const auto& mu = p["mu"];
+        const auto& tau = p["tau"];
         const auto z = p.vector("z");
         auto total = ly::normal_lpdf(mu, 0, 5) + ly::cauchy_lpdf(tau, 0, 5) + ly::std_normal_lpdf(z);
         for (std::size_t j = 0; j < z.size(); ++j) {

@@ -11,11 +11,11 @@ using namespace lindley;
 
 namespace {
 
-// Each observer has one more stimulus than the last, from `lowest` on.
-Table observers(int count, double lowest = 0, double trials = 9) {
+// Each observer has one more stimulus than the last, from `lowest` on. They fill long runs at any width.
+Table observers(double lowest = 0, double trials = 9) {
   Rng rng(5);
   std::vector<double> id, x, n, y;
-  for (int person = 0; person < count; ++person) {
+  for (int person = 0; person < 12; ++person) {
     const double threshold = 4 + 0.5 * rng.normal();
     const int stimuli = 33 + person;
     for (int step = 0; step < stimuli; ++step) {
@@ -69,7 +69,7 @@ TEST_CASE("single precision follows the exact density of any sigmoid in a formul
                                      "0.98 - 0.9 * (0.5 + 0.5 * erf(exp(b) * (a - x)))",
                                      "0.04 + 0.92 * (1 - exp(-(x / exp(a - 3))^exp(b)))");
   INFO(curve);
-  check_singles_serve(curve_model(curve, observers(5)));
+  check_singles_serve(curve_model(curve, observers()));
 }
 
 TEST_CASE("single precision follows the psychometric family, also with stimuli far from zero") {
@@ -79,7 +79,7 @@ TEST_CASE("single precision follows the psychometric family, also with stimuli f
   INFO(curve << ", falling " << falling << ", from " << lowest);
   const FamilySpec spec{.name = "psychometric", .curve = curve, .constants = {{"falling", falling}}};
   check_singles_serve(
-      AnyModel(family_from(spec), {"y | trials(n) ~ x", "alpha ~ 1 + (1 | id)"}, observers(5, lowest)));
+      AnyModel(family_from(spec), {"y | trials(n) ~ x", "alpha ~ 1 + (1 | id)"}, observers(lowest)));
 }
 
 TEST_CASE("where floats can't serve, the exact density does") {
@@ -89,28 +89,28 @@ TEST_CASE("where floats can't serve, the exact density does") {
       GENERATE(as<std::string>(), "1.5 * inv_logit(0.05 * inv_logit(b) * x - exp(a - 4))",
                "inv_logit((9 + exp(b)) * (x - a) - 15 * (1 - inv_logit(b) / 100))");
   INFO(curve);
-  CHECK(errors_of_singles(curve_model(curve, observers(1))).of_density < 1e-3);
-  CHECK_FALSE(target_of(curve_model("inv_logit(b * (x - a))", observers(5, 0, 1e6))).has_single_precision());
-  CHECK_FALSE(target_of(curve_model("inv_logit(b * sin(x - a))", observers(5))).has_single_precision());
+  CHECK(errors_of_singles(curve_model(curve, observers())).of_density < 1e-3);
+  CHECK_FALSE(target_of(curve_model("inv_logit(b * (x - a))", observers(0, 1e6))).has_single_precision());
+  CHECK_FALSE(target_of(curve_model("inv_logit(b * sin(x - a))", observers())).has_single_precision());
 }
 
 TEST_CASE("a curve that single precision steers has the posterior of quadrature") {
-  const Table table = observers(1, 0, 2);
+  const Table table = observers(0, 2);
   const AnyModel model(family_from({.name = "binomial", .link = "identity"}),
                        {"y | trials(n) ~ 0.05 + 0.9 * Phi(exp(b) * (x - a))", "a + b ~ 1"}, table,
                        {prior({.class_name = "b", .nlpar = "a"}, normal(4, 1)),
                         prior({.class_name = "b", .nlpar = "b"}, normal(0, 1))},
                        {.nonlinear = true});
   REQUIRE(target_of(model).has_single_precision());
-  const DesignRows& rows = model.design().rows();
+  const auto x = table["x"].numbers(), y = table["y"].numbers();
   double mass = 0, first = 0, second = 0;
-  for (int i = 0; i < 160; ++i) {
+  for (int i = 0; i < 80; ++i) {
     for (int j = 0; j < 80; ++j) {
-      const double a = 0.05 * i, b = -3 + 0.1 * j;
+      const double a = 3 + 0.025 * i, b = -1.2 + 0.025 * j;
       double log_density = -(square(a - 4) + b * b) / 2;
-      for (Index row = 0; row < rows.size; ++row) {
-        const double p = 0.05 + 0.9 * normal_cdf(std::exp(b) * (8.0 * static_cast<double>(row) / 33 - a));
-        log_density += rows.response[row] * std::log(p) + (2 - rows.response[row]) * std::log1p(-p);
+      for (Index row = 0; row < std::ssize(x); ++row) {
+        const double p = 0.05 + 0.9 * normal_cdf(std::exp(b) * (x[row] - a));
+        log_density += y[row] * std::log(p) + (2 - y[row]) * std::log1p(-p);
       }
       mass += std::exp(log_density);
       first += b * std::exp(log_density);

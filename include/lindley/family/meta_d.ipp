@@ -17,6 +17,7 @@
 
 #include "lindley/core/error.hpp"
 #include "lindley/detail/family/category_rules.hpp"
+#include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/text.hpp"
 #include "lindley/family/data_scale.hpp"
 

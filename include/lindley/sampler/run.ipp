@@ -54,11 +54,12 @@ inline void lengthen_chains(Matrix& values, Index columns, Index chains, Index o
 
 inline void make_room_for_draws(Run& run, Index columns, Index draws, Team& team) {
   const Index rows = run.chains * draws;
+  const Index numbers = columns + (run.thin_effects > 1 ? run.thin_effects * run.monitored : 0);
   const double bytes =
-      static_cast<double>(rows) * static_cast<double>(columns * sizeof(double) + sizeof(Transition));
+      static_cast<double>(rows) * static_cast<double>(numbers * sizeof(double) + sizeof(Transition));
   constexpr double surely_there = 1e7;  // asking reads files, which a study of small fits would notice
   if (bytes > surely_there && bytes > usable_memory()) {
-    throw Error(std::to_string(rows) + " draws of " + std::to_string(columns) +
+    throw Error(std::to_string(rows * run.thin_effects) + " draws of " + std::to_string(columns) +
                 " values need more than the " + rounded_text(usable_memory() / 1e9, 2) +
                 " GB of memory available; ask for fewer draws" +
                 (columns > run.monitored ? ", or raise thin_effects" : ""));

@@ -11,6 +11,7 @@
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/study/planned_design.hpp"
 #include "lindley/detail/study/results_file.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/io/analysis_file.hpp"
 #include "lindley/io/analysis_parts.hpp"
 

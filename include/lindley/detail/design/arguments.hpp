@@ -1,6 +1,7 @@
 // The arguments of a call in a formula, matched to their names by R's rule.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <utility>

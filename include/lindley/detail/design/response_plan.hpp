@@ -9,6 +9,7 @@
 #include "lindley/detail/design/family_formulas.hpp"
 #include "lindley/detail/design/plan.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/family/response_terms.hpp"
 
 namespace lindley::detail {

@@ -4,6 +4,7 @@
 
 #include "lindley/detail/engine/cells/response_rows.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/positions.hpp"
 #include "lindley/expression/evaluate.hpp"
 
 namespace lindley::detail {

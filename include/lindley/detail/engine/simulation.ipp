@@ -6,6 +6,7 @@
 #include "lindley/detail/engine/fitted_rows.hpp"
 #include "lindley/detail/linalg/cholesky.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/positions.hpp"
 
 namespace lindley::detail {
 

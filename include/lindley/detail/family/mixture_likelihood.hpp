@@ -9,6 +9,7 @@
 #include "lindley/detail/family/rounding.hpp"
 #include "lindley/detail/family/row_distribution.hpp"
 #include "lindley/detail/family/wrapped_likelihood.hpp"
+#include "lindley/detail/text/text.hpp"
 #include "lindley/family/cells.hpp"
 
 namespace lindley::detail {

@@ -10,6 +10,7 @@
 #include "lindley/detail/design/model_formula.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/positions.hpp"
+#include "lindley/detail/text/text.hpp"
 #include "lindley/study/experiment.hpp"
 
 namespace lindley::detail {

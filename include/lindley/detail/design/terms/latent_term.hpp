@@ -16,6 +16,7 @@
 #include "lindley/detail/design/term.hpp"
 #include "lindley/detail/lists/lists.hpp"
 #include "lindley/detail/text/distinct_texts.hpp"
+#include "lindley/detail/text/text.hpp"
 
 namespace lindley::detail {
 

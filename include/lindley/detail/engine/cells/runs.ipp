@@ -7,6 +7,7 @@
 
 #include "lindley/detail/linalg/vectors.hpp"
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/positions.hpp"
 
 namespace lindley::detail {
 

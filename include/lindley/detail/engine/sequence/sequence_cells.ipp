@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lindley/detail/lists/lists.hpp"
+#include "lindley/detail/text/positions.hpp"
 
 namespace lindley::detail {
 
