@@ -30,7 +30,7 @@ test_that("emmeans gets the draws of each cell, and the link", {
   expect_equal(summary(contrasts)$estimate[1], median(slope))
   cells <- summary(emmeans::emmeans(binary, ~repeats, at = list(age = 1), type = "response"))
   second <- rowSums(logits[, c("b_Intercept", "b_age", "b_factor(repeats)2")])
-  expect_equal(cells$prob[2], plogis(median(second)))
+  expect_equal(cells$prob[2], median(plogis(second)))
   expect_equal(summary(emmeans::emtrends(binary, ~1, "age"))$age.trend, median(logits[, "b_age"]))
 
   logged <- lindley(log(y + 10) ~ condition, trials, chains = 2)
