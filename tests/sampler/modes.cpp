@@ -122,7 +122,7 @@ TEST_CASE("a moving average that explodes from most starts is fitted from every 
   const CustomModel arma(
       {Unknown::real("mu"), Unknown::real("phi"), Unknown::real("theta"), Unknown::positive("sigma")},
       [&](const auto& p) {
-        const auto mu = p["mu"], phi = p["phi"], theta = p["theta"], sigma = p["sigma"];
+        const auto &mu = p["mu"], &phi = p["phi"], &theta = p["theta"], &sigma = p["sigma"];
         auto error = y[0] - mu - phi * mu, squares = square(error);
         for (std::size_t t = 1; t < y.size(); ++t)
           squares += square(error = y[t] - mu - phi * y[t - 1] - theta * error);
