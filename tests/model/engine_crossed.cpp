@@ -213,3 +213,21 @@ TEST_CASE("a crossed design with over 6,000 effects has the exact posterior mean
   }
   CHECK_THAT(squares / count, WithinAbs(1, 4 * std::sqrt(2 / count)));
 }
+
+TEST_CASE("a fixed factor of many levels has the likelihood of its rows") {
+  const Table table = derive(sparse_crossing(140, 6), "hit", "y > 0");
+  const AnyModel model(family_from({"bernoulli"}), "hit ~ x + factor(subj)", table);
+  detail::PosteriorTarget target = target_of(model);
+  Rng rng(4);
+  const Vector position = 0.3 * random_matrix(target.dimension(), 1, rng);
+  const std::vector<double> b = draw_at(target, position);
+  double expected = log_prior_at(target, position);
+  for (Index row = 0; row < table.rows(); ++row) {
+    const Index level = row / 6;
+    const double eta = b[0] + b[1] * table["x"].numbers()[row] + (level > 0 ? b[1 + level] : 0);
+    expected += std::log(inv_logit(table["y"].numbers()[row] > 0 ? eta : -eta));
+  }
+  Vector gradient(position.size());
+  CHECK_THAT(target.log_density(position, gradient), WithinAbs(expected, 1e-8));
+  for (const Index i : {0, 1, 2, 77, 150}) check_slope(target, position, gradient[i], i);
+}

@@ -1,6 +1,8 @@
 // Runs: rows that the linear predictors cannot tell apart, and the design with one row for each.
 #pragma once
 
+#include <algorithm>
+#include <concepts>
 #include <span>
 #include <vector>
 
@@ -36,6 +38,7 @@ class RunDesign {
     int effect = 0;
     int levels = -1;        // the list that gives each run's place after `latent`, if it has one
     Index multiplier = -1;  // a coefficient, which makes the map bilinear
+    bool is_sparse = false;
 
     [[nodiscard]] double at(Index run) const { return values.size() > 0 ? values[run] : 1; }
   };
@@ -61,13 +64,29 @@ class RunDesign {
                                 Index count, Vector& latent_derivatives) const;
 
  private:
+  // A coefficient's column that was zero in most packs before it was centred, as that of one level of many.
+  struct SparseColumn {
+    Index latent = 0;
+    double mean = 0;
+    std::vector<int> packs{};
+    std::vector<Lanes> values{};  // of those, not centred
+
+    // Visits those among `count` packs from `first`, with their places there.
+    void for_each(Index first, Index count, const std::invocable<Index, Lanes> auto& visit) const {
+      for (auto at = std::ranges::lower_bound(packs, first); at != packs.end() && *at < first + count; ++at)
+        visit(*at - first, values[at - packs.begin()]);
+    }
+  };
+
+  LINDLEY_INLINE void find_sparse_columns(const LatentLayout& layout);
   LINDLEY_INLINE void add_predictor(const AnyModel& model, const LatentLayout& layout, int input,
                                     const InputSource& source, std::span<const int> runs);
 
   Index packs_ = 0;
   std::vector<Column> columns_;
   std::vector<std::vector<int>> levels_;
-  std::vector<Vector> offsets_;  // for each input; empty where it has none
+  std::vector<Vector> offsets_;                    // for each input; empty where it has none
+  std::vector<std::vector<SparseColumn>> sparse_;  // likewise
 };
 
 }  // namespace lindley::detail

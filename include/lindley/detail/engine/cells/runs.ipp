@@ -3,6 +3,7 @@
 #include "lindley/detail/engine/cells/runs.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "lindley/detail/linalg/vectors.hpp"
@@ -45,7 +46,10 @@ LINDLEY_INLINE RowGroups runs_of(const AnyModel& model, std::span<const InputSou
 
 LINDLEY_INLINE RunDesign::RunDesign(const AnyModel& model, const LatentLayout& layout, std::vector<int> rows,
                                     std::span<const InputSource> inputs)
-    : packs_(packs_for(std::ssize(rows))), levels_(layout.groups.size()), offsets_(inputs.size()) {
+    : packs_(packs_for(std::ssize(rows))),
+      levels_(layout.groups.size()),
+      offsets_(inputs.size()),
+      sparse_(inputs.size()) {
   while (std::ssize(rows) < packs_ * lane_count) rows.push_back(rows.back());
   for (std::size_t g = 0; g < layout.groups.size(); ++g) {
     if (layout.groups[g].effects == 0) continue;
@@ -62,6 +66,25 @@ LINDLEY_INLINE RunDesign::RunDesign(const AnyModel& model, const LatentLayout& l
     levels_.push_back(mapped(rows, [&](int row) { return source.shifts[row]; }));
   }
   std::ranges::stable_sort(columns_, {}, &Column::latent);
+  find_sparse_columns(layout);
+}
+
+LINDLEY_INLINE void RunDesign::find_sparse_columns(const LatentLayout& layout) {
+  // With fewer, the search for a block's packs costs what it saves.
+  constexpr Index fewest_coefficients = 32, packs_for_each_kept = 8;
+  if (layout.coefficients < fewest_coefficients) return;
+  for (Column& column : columns_) {
+    if (column.latent >= layout.coefficients || column.multiplier >= 0 || column.values.size() == 0) continue;
+    SparseColumn sparse{column.latent, layout.column_means[column.latent]};
+    for (int pack = 0; pack < packs_ && packs_for_each_kept * std::ssize(sparse.packs) <= packs_; ++pack) {
+      const Lanes values = Lanes::load(&column.values[pack * lane_count]) + sparse.mean;
+      if (all(values == 0)) continue;
+      sparse.packs.push_back(pack);
+      sparse.values.push_back(values);
+    }
+    column.is_sparse = packs_for_each_kept * std::ssize(sparse.packs) <= packs_;
+    if (column.is_sparse) sparse_[column.input].push_back(std::move(sparse));
+  }
 }
 
 LINDLEY_INLINE void RunDesign::add_predictor(const AnyModel& model, const LatentLayout& layout, int input,
@@ -116,12 +139,16 @@ LINDLEY_HOT Lanes times_column(const double* column, Index pack, Lanes factor) {
 LINDLEY_INLINE void RunDesign::predict(const Vector& latent, Index first, Index count, Lanes* inputs,
                                        Index stride) const {
   for (Index k = 0; k < std::ssize(offsets_); ++k) {
-    for (Index p = 0; p < count; ++p) {
-      inputs[k * stride + p] =
-          offsets_[k].size() > 0 ? Lanes::load(&offsets_[k][(first + p) * lane_count]) : Lanes(0.0);
-    }
+    Lanes* const sums = inputs + k * stride;
+    double base = 0;
+    for (const SparseColumn& column : sparse_[k]) base -= column.mean * latent[column.latent];
+    for (Index p = 0; p < count; ++p)
+      sums[p] = offsets_[k].size() > 0 ? base + Lanes::load(&offsets_[k][(first + p) * lane_count]) : base;
+    for (const SparseColumn& column : sparse_[k])
+      column.for_each(first, count, [&](Index p, Lanes x) { sums[p] += x * latent[column.latent]; });
   }
   for (const Column& column : columns_) {
+    if (column.is_sparse) continue;
     const double* const theta = &latent[column.latent];
     const int* const levels = column.levels < 0 ? nullptr : levels_[column.levels].data();
     Lanes* const sums = inputs + column.input * stride;
@@ -139,7 +166,18 @@ LINDLEY_INLINE void RunDesign::predict(const Vector& latent, Index first, Index 
 
 LINDLEY_INLINE void RunDesign::pull_back(const Vector& latent, const Lanes* derivatives, Index stride,
                                          Index first, Index count, Vector& latent_derivatives) const {
+  for (Index k = 0; k < std::ssize(sparse_); ++k) {
+    if (sparse_[k].empty()) continue;
+    const Lanes* const derivative = derivatives + k * stride;
+    const Lanes whole = std::accumulate(derivative, derivative + count, Lanes(0.0));
+    for (const SparseColumn& column : sparse_[k]) {
+      Lanes total = -column.mean * whole;
+      column.for_each(first, count, [&](Index p, Lanes x) { total += x * derivative[p]; });
+      latent_derivatives[column.latent] += sum(total);
+    }
+  }
   for (const Column& column : columns_) {
+    if (column.is_sparse) continue;
     const Lanes* const derivative = derivatives + column.input * stride;
     const double* const values = column.values.data();
     double* const totals = &latent_derivatives[column.latent];
