@@ -2,7 +2,9 @@
 
 #include "lindley/detail/engine/several_responses.hpp"
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "lindley/core/error.hpp"
 #include "lindley/detail/design/plan.hpp"
@@ -49,19 +51,7 @@ class SeveralResponses final : public Likelihood {
   }
 
   void differentiate(const CellBlock& block) const override {
-    const Lanes* cell = block.cells;
-    for (std::size_t run = 0; run < block.run_lengths.size(); ++run) {
-      Parameters values, derivatives;
-      for (std::size_t p = 0; p < block.parameters.size(); ++p) {
-        values[p] = block.parameters[p][run];
-        derivatives[p] = 0;
-      }
-      block.log_likelihoods[run] = 0;
-      for (int c = 0; c < block.run_lengths[run]; ++c, cell += cell_size())
-        block.log_likelihoods[run] +=
-            count_ == 2 ? add_cell<2>(values, cell, derivatives) : add_cell<0>(values, cell, derivatives);
-      for (std::size_t p = 0; p < block.parameters.size(); ++p) block.derivatives[p][run] = derivatives[p];
-    }
+    count_ == 2 ? differentiate_with<2>(block) : differentiate_with<0>(block);
   }
 
   void log_density(const RowBlock& block, double* results) const override {
@@ -78,7 +68,9 @@ class SeveralResponses final : public Likelihood {
         constants.set(lane, write_row(block.rows[std::min(first + lane, size - 1)], own.data()));
         for (int i = 0; i < cell_size(); ++i) cell[i].set(lane, own[i]);
       }
-      store_unpadded(constants + add_cell<0>(values, cell.data(), derivatives), results, first, size);
+      Spread<0> spread;
+      set_spread(values, cell.data() + masks_, spread);
+      store_unpadded(constants + add_cell(values, spread, cell.data(), derivatives), results, first, size);
     }
   }
 
@@ -119,25 +111,54 @@ class SeveralResponses final : public Likelihood {
     for (int k = 0; k < count_; ++k) cell[means_ + k] += (row[means_ + k] - cell[means_ + k]) / cell[0];
   }
 
-  // A response that the cell lacks gets d = 0 and no correlations. Known is the number of responses, or 0.
+  // Known is the number of responses, or 0.
   template <int Known>
-  LINDLEY_HOT Lanes add_cell(const Parameters& values, const Lanes* cell, Parameters& derivatives) const {
-    const int count = Known > 0 ? Known : count_;
-    constexpr int most = Known > 0 ? Known : most_correlated;
+  struct Spread {
+    static constexpr int most = Known > 0 ? Known : most_correlated;
     using Square = std::array<std::array<Lanes, most>, most>;
-    const Lanes n = cell[0];
-    const Lanes* const has = cell + masks_;
-    std::array<Lanes, most> scale, d;
-    Square q, s, qs;
-    Lanes result = 0;
+
+    std::array<Lanes, most> scale;  // 1 / sigma
+    Square q;                       // the inverse of the correlations
+    Lanes log_width;                // half the log determinant of the covariance
+  };
+
+  template <int Known>
+  void differentiate_with(const CellBlock& block) const {
+    const int count = Known > 0 ? Known : count_, parameters = count * (count + 3) / 2;
+    Parameters values{}, derivatives;
+    Spread<Known> spread{};
+    const Lanes *cell = block.cells, *had = nullptr;
+    for (std::size_t run = 0; run < block.run_lengths.size(); ++run) {
+      // Mostly the SDs and correlations are those of the last cell, and so is all that follows from them.
+      LINDLEY_UNROLL for (int p = 0; p < parameters; ++p) {
+        const bool is_mean = p < 2 * count && p % 2 == 0;
+        if (!is_mean && !all(values[p] == block.parameters[p][run])) had = nullptr;
+        values[p] = block.parameters[p][run];
+        derivatives[p] = 0;
+      }
+      Lanes total = 0;
+      for (int c = 0; c < block.run_lengths[run]; ++c, cell += cell_size()) {
+        const Lanes* const has = cell + masks_;
+        if (had == nullptr ||
+            !std::equal(has, has + count, had, [](Lanes a, Lanes b) { return all(a == b); }))
+          set_spread(values, had = has, spread);
+        total += add_cell(values, spread, cell, derivatives);
+      }
+      block.log_likelihoods[run] = total;
+      LINDLEY_UNROLL for (int p = 0; p < parameters; ++p) block.derivatives[p][run] = derivatives[p];
+    }
+  }
+
+  // A response that the cell lacks gets a scale of 0 and no correlations.
+  template <int Known>
+  void set_spread(const Parameters& values, const Lanes* has, Spread<Known>& spread) const {
+    const int count = Known > 0 ? Known : count_;
+    auto& [scale, q, log_width] = spread;
+    log_width = 0;
     for (int j = 0, pair = 2 * count; j < count; ++j) {
       scale[j] = has[j] * exp(-values[2 * j + 1]);
-      d[j] = (cell[means_ + j] - values[2 * j]) * scale[j];
-      result -= n * has[j] * values[2 * j + 1];
-      for (int k = 0; k <= j; ++k) {
-        s[j][k] = s[k][j] = cell[1 + triangle_at(j, k)] * scale[j] * scale[k] + n * d[j] * d[k];
-        q[j][k] = q[k][j] = k == j ? Lanes(1) : has[j] * has[k] * values[pair++];
-      }
+      log_width += has[j] * values[2 * j + 1];
+      for (int k = 0; k <= j; ++k) q[j][k] = q[k][j] = k == j ? Lanes(1) : has[j] * has[k] * values[pair++];
     }
     // Gauss-Jordan elimination in place.
     Lanes determinant = 1;
@@ -151,12 +172,35 @@ class SeveralResponses final : public Likelihood {
         for (int k = 0; k < count; ++k) q[i][k] -= factor * q[j][k];
       }
     }
-    result -= 0.5 * n * log(determinant);
+    log_width += 0.5 * log(determinant);
+  }
+
+  // The pragmas unroll the loops of two responses whole.
+  template <int Known>
+  LINDLEY_HOT Lanes add_cell(const Parameters& values, const Spread<Known>& spread, const Lanes* cell,
+                             Parameters& derivatives) const {
+    const int count = Known > 0 ? Known : count_;
+    const auto& [scale, q, log_width] = spread;
+    const Lanes n = cell[0];
+    const Lanes* const has = cell + masks_;
+    std::array<Lanes, Spread<Known>::most> d;
+    typename Spread<Known>::Square s, qs;
+    Lanes result = -n * log_width;
+#pragma GCC unroll 2
+    for (int j = 0; j < count; ++j) {
+      d[j] = (cell[means_ + j] - values[2 * j]) * scale[j];
+#pragma GCC unroll 2
+      for (int k = 0; k <= j; ++k)
+        s[j][k] = s[k][j] = cell[1 + triangle_at(j, k)] * scale[j] * scale[k] + n * d[j] * d[k];
+    }
+#pragma GCC unroll 2
     for (int j = 0, pair = 2 * count; j < count; ++j) {
       Lanes pull = 0;
+#pragma GCC unroll 2
       for (int k = 0; k < count; ++k) {
         pull += q[j][k] * d[k];
         qs[j][k] = 0;
+#pragma GCC unroll 2
         for (int i = 0; i < count; ++i) qs[j][k] += q[j][i] * s[i][k];
       }
       result -= 0.5 * qs[j][j];
@@ -164,6 +208,7 @@ class SeveralResponses final : public Likelihood {
       derivatives[2 * j + 1] += qs[j][j] - n * has[j];
       for (int k = 0; k < j; ++k) {
         Lanes entry = -n * q[j][k];
+#pragma GCC unroll 2
         for (int i = 0; i < count; ++i) entry += qs[j][i] * q[i][k];
         derivatives[pair++] += has[j] * has[k] * entry;
       }
