@@ -156,7 +156,8 @@ TEST_CASE("a curve's best optimum is found, however small its basin") {
       {prior(coefficients().of("m"), normal(0, 2)), prior(coefficients().of("a"), normal(0, 2)),
        prior(coefficients().of("f"), normal(3, 3), {.lb = 0})});
   for (std::uint64_t seed = 1; seed <= 4; ++seed) {
-    const Fit fit = sample(model, {.draws = 200, .seed = seed});
+    // With under 1,000 draws a fit would not run on, and one in 25 would fall short of its ESS.
+    const Fit fit = sample(model, {.draws = 250, .seed = seed});
     CHECK_FALSE(fit.failed());
     CHECK_THAT(mean(fit["b_f_Intercept"]), WithinAbs(7.3, 0.05));
   }
